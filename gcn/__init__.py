@@ -1,0 +1,1 @@
+"""The networks that read skeletons, and their training."""

@@ -1,0 +1,1 @@
+"""Simulated members and cameras, for training, benchmarks and the demo."""

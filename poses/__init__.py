@@ -1,0 +1,1 @@
+"""The domain: skeletons, the body rig, measures, templates and grading. No I/O."""
