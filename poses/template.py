@@ -1,15 +1,18 @@
 """A pose as the grader knows it: a reference body, and checks against it."""
 
+import re
 from enum import IntEnum
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, field_validator
 
 from poses.families import Family
-from poses.skeleton import JOINT_COUNT, Array
+from poses.measures import MEASURES
+from poses.skeleton import JOINT_COUNT, Array, Joint, Side
 
 Slug = Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=60)]
+_OTHER_SIDE = {"left": "right", "right": "left"}
 
 
 class Priority(IntEnum):
@@ -26,18 +29,46 @@ class Record(BaseModel):
 
 
 class Check(Record):
-    """A measure, the range in which it is acceptable, and what to say outside it.
+    """A measure, the direction and limit past which it is a fault, and what to say then.
 
-    A check is written for the pose's left side. A limit with no sentence is not a fault.
+    It is written for the pose's left side. Several checks may share a name, one for each way to go astray.
     """
 
     name: Slug
     measure: str
-    low_deg: FiniteFloat | None = None
-    high_deg: FiniteFloat | None = None
-    say_low: str | None = None
-    say_high: str | None = None
+    limb: Side = "left"  # "right" takes the measure on the mirrored body
+    fault: Literal["above", "below"]
+    limit_deg: FiniteFloat
+    say: str | None  # None only counts toward the score
     priority: Priority
+
+    @field_validator("measure")
+    @classmethod
+    def _known(cls, measure: str) -> str:
+        if measure not in MEASURES:
+            raise ValueError(f"there is no measure called {measure!r}")
+        return measure
+
+    @property
+    def key(self) -> str:
+        """What is measured. Checks with one key share a target."""
+        return f"{self.limb}:{self.measure}"
+
+    @property
+    def sign(self) -> int:
+        return 1 if self.fault == "above" else -1
+
+    @property
+    def joints(self) -> tuple[Joint, ...]:
+        return MEASURES[self.measure].joints(self.limb)
+
+    def value_deg(self, joints: Array) -> Array:
+        return MEASURES[self.measure](joints, self.limb)
+
+    def mirrored(self) -> Self:
+        """The same check for the other side of the body."""
+        say = self.say and re.sub(r"\b(left|right)\b", lambda word: _OTHER_SIDE[word[0]], self.say)
+        return self.model_copy(update={"limb": _OTHER_SIDE[self.limb], "say": say})
 
 
 class Pose(Record):
@@ -60,8 +91,8 @@ class Template(Record):
         tuple[tuple[FiniteFloat, FiniteFloat, FiniteFloat], ...],
         Field(min_length=JOINT_COUNT, max_length=JOINT_COUNT),
     ]
-    targets_deg: dict[str, FiniteFloat]  # by check name: the reference's own measurement
-    spread_deg: dict[str, FiniteFloat]  # by check name: how much it varied over the take
+    targets_deg: dict[str, FiniteFloat]  # by `Check.key`: the reference's own measurement
+    spread_deg: dict[str, FiniteFloat]  # by `Check.key`: how much it varied over the take
     starter: bool  # posed on the rig by a model, and not approved by an instructor
     version: int = 0  # the store numbers versions from 1
 

@@ -1,0 +1,164 @@
+"""A simulated Azure Kinect in a room: two lenses a few centimetres apart, and a depth sensor's faults."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import cv2
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from kiosk.capture.frame import Depth, Frame
+from kiosk.capture.lens import Calibration, Lens
+from kiosk.simulation.mesh import Hits, Mesh
+from kiosk.simulation.room import Room
+from poses.geometry import UP, dot, length, unit
+from poses.skeleton import Array
+
+# Numbers of our own choosing, of the size that a factory calibration has in 720p and NFOV unbinned.
+CALIBRATION = Calibration(
+    colour=Lens(1280, 720, 608.0, 608.0, 638.0, 366.0, (0.4, -2.5, 1.5, 0.28, -2.33, 1.42), (3e-4, -2e-4)),
+    depth=Lens(640, 576, 504.0, 504.0, 326.0, 338.0, (0.6, 0.02, 0.0, 0.94, 0.14, 0.0), (4e-5, -6e-5)),
+    colour_from_depth=Rotation.from_euler("xyz", [-5.8, 0.1, -0.15], degrees=True).as_matrix(),
+    offset_m=np.array([-0.032, -0.002, 0.004]),
+)
+# A level camera that looks along the room's -z.
+_ROOM_FROM_LEVEL = np.diag([1.0, -1.0, -1.0])
+_CELL_PX = 6
+# The depth sensor gives nothing beyond this, nor in the corners that its light does not reach.
+_DEPTH_RANGE_M = 6.5
+_LIT_RADIUS_PX = 345
+# A pixel whose neighbours differ by more than this mixes two surfaces.
+_EDGE_M = 0.12
+
+
+@dataclass(frozen=True)
+class Mount:
+    """Where the colour camera is, on the room's z axis."""
+
+    distance_m: float = 2.8
+    height_m: float = 1.1
+    pitch_deg: float = 0.0  # down
+    roll_deg: float = 0.0
+
+    @classmethod
+    def random(cls, rng: np.random.Generator, tilt_deg: float = 10.0) -> Self:
+        """Near the advised mounting. It tips up less than down, because the mat would leave the picture."""
+        pitch_deg, roll_deg = rng.uniform([-0.3 * tilt_deg, -tilt_deg], tilt_deg)
+        return cls(rng.uniform(2.6, 3.2), rng.uniform(0.95, 1.25), pitch_deg, roll_deg)
+
+    @property
+    def position(self) -> Array:
+        return np.array([0, self.height_m, self.distance_m])
+
+    @property
+    def room_from_camera(self) -> Array:
+        return _ROOM_FROM_LEVEL @ Rotation.from_euler("XZ", [-self.pitch_deg, self.roll_deg], degrees=True).as_matrix()
+
+
+@functools.cache
+def _pixel_rays(lens: Lens) -> Array:
+    return lens.rays(np.stack(np.meshgrid(np.arange(lens.width), np.arange(lens.height)), axis=-1)).astype(np.float32)
+
+
+class _View:
+    """One lens at one place, with the room behind the people drawn once."""
+
+    def __init__(self, lens: Lens, position: Array, room_from_camera: Array, room: Room) -> None:
+        self.lens, self.position, self.room_from_camera = lens, position, room_from_camera
+        self.rays = _pixel_rays(lens).reshape(-1, 3) @ room_from_camera.T.astype(np.float32)
+        self.z_m, self.colours = room.cast(position, self.rays)
+        for mesh in room.furniture:
+            hits = mesh.cast(position, self.rays)
+            self.z_m[hits.rays] = hits.reach
+            self.colours[hits.rays] = room.shade(hits.blend(mesh.colours), hits.blend(mesh.normals))
+
+    def draw(self, mesh: Mesh, z_m: Array) -> tuple[Array, Hits]:
+        """Put `mesh` in the depth buffer `z_m`. Returns the pixels that now show it, and what they hit."""
+        pixels = self._pixels_near(mesh.vertices)
+        hits = mesh.cast(self.position, self.rays[pixels])
+        front = hits.reach < z_m[pixels[hits.rays]]
+        hits = Hits(hits.rays[front], hits.reach[front], hits.corners[front], hits.shares[front])
+        z_m[pixels[hits.rays]] = hits.reach
+        return pixels[hits.rays], hits
+
+    def _pixels_near(self, vertices: Array) -> Array:
+        """Only rays that pass close to a vertex can hit a mesh as fine as a body."""
+        points = (vertices - self.position) @ self.room_from_camera
+        points = points[(points[:, 2] > 0.3) & (length(points[:, :2]) < 1.4 * points[:, 2])]
+        width, height = self.lens.width, self.lens.height
+        cells = np.zeros((height // _CELL_PX + 1, width // _CELL_PX + 1), dtype=np.uint8)
+        x, y = (self.lens.project(points) // _CELL_PX).astype(int).T
+        cells[y.clip(0, len(cells) - 1), x.clip(0, cells.shape[1] - 1)] = 1
+        near = cv2.dilate(cells, np.ones((3, 3), np.uint8))
+        return np.flatnonzero(near.repeat(_CELL_PX, axis=0).repeat(_CELL_PX, axis=1)[:height, :width].view(bool))
+
+
+class Camera:
+    def __init__(self, room: Room, mount: Mount, noise: float = 1.0, calibration: Calibration = CALIBRATION) -> None:
+        """`noise` scales the sensors' noise, against what a Kinect is specified to have."""
+        self.room, self.mount, self.calibration, self._noise = room, mount, calibration, noise
+        turn = mount.room_from_camera
+        self._colour = _View(calibration.colour, mount.position, turn, room)
+        depth_position = mount.position + turn @ calibration.offset_m
+        self._depth = _View(calibration.depth, depth_position, turn @ calibration.colour_from_depth, room)
+        self._backdrop = (self._colour.colours * 255).clip(0, 255).astype(np.uint8)
+        lens = calibration.depth
+        y, x = np.mgrid[: lens.height, : lens.width]
+        self._unlit = np.hypot(x - lens.width / 2, y - lens.height / 2) > _LIT_RADIUS_PX
+        self._grain = np.random.default_rng(0).standard_normal(4 * x.size, dtype=np.float32)
+
+    @property
+    def up(self) -> Array:
+        """In the depth camera's frame."""
+        return UP @ self._depth.room_from_camera
+
+    @property
+    def depth_pose(self) -> tuple[Array, Array]:
+        """The depth camera's position, and the rotation from its frame to the room's."""
+        return self._depth.position, self._depth.room_from_camera
+
+    def capture(self, people: Sequence[Mesh], rng: np.random.Generator, time_s: float = 0.0) -> Frame:
+        return Frame(time_s, self.colour(people), Depth(self.depth_mm(self.ranges(people), rng), self.calibration, self.up))
+
+    def colour(self, people: Sequence[Mesh]) -> Array:
+        z_m, picture = self._colour.z_m.copy(), self._backdrop.copy()
+        for mesh in self._with_reflections(people):
+            pixels, hits = self._colour.draw(mesh, z_m)
+            picture[pixels] = (hits.blend(self.room.shade(mesh.colours, mesh.normals)) * 255).clip(0, 255)
+        lens = self.calibration.colour
+        return cv2.GaussianBlur(picture.reshape(lens.height, lens.width, 3), (3, 3), 0.6)
+
+    def ranges(self, people: Sequence[Mesh]) -> tuple[Array, Array]:
+        """True depth in metres, and each pixel's chance of being lost. A still scene needs it only once."""
+        z_m = self._depth.z_m.copy()
+        loss = np.zeros_like(z_m)
+        for mesh in self._with_reflections(people):
+            pixels, hits = self._depth.draw(mesh, z_m)
+            facing = abs(dot(hits.blend(mesh.normals), unit(self._depth.rays[pixels])))
+            loss[pixels] = np.maximum(hits.blend(mesh.absorbs), (1 - facing / 0.25) * min(self._noise, 1))
+        z_m, loss = z_m.reshape(self._unlit.shape), loss.reshape(self._unlit.shape)
+        edges = cv2.morphologyEx(z_m, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)) > _EDGE_M
+        loss = np.maximum(loss, edges * np.float32(0.5 * self._noise)) + np.float32(0.005 * self._noise)
+        loss[self._unlit | (z_m > _DEPTH_RANGE_M)] = 1
+        return z_m, loss
+
+    def depth_mm(self, ranges: tuple[Array, Array], rng: np.random.Generator) -> Array:
+        z_m, loss = ranges
+        start = rng.integers(len(self._grain) - z_m.size)
+        grain = self._grain[start : start + z_m.size].reshape(z_m.shape)
+        noisy_mm = z_m * 1000 + grain * (2 + 0.5 * z_m * z_m) * np.float32(self._noise)
+        return (noisy_mm * (rng.random(z_m.shape, dtype=np.float32) >= loss)).astype(np.uint16)
+
+    def sees(self, people: Sequence[Mesh], points: Array) -> Array:
+        """How far in front of each point, in metres, the first surface lies from the depth camera."""
+        position = self._depth.position
+        reach = np.ones(len(points))
+        for mesh in people:
+            hits = mesh.cast(position, points - position)
+            reach[hits.rays] = np.minimum(reach[hits.rays], hits.reach)
+        return (1 - reach) * length(points - position)
+
+    def _with_reflections(self, people: Sequence[Mesh]) -> list[Mesh]:
+        return [*people, *(self.room.reflection(mesh) for mesh in people if self.room.mirror)]
