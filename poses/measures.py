@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from poses.geometry import UP, across, angle_deg, dot, toward_deg, unit
+from poses.geometry import UP, across, angle_deg, dot, length, toward_deg, unit
 from poses.skeleton import TWINS, Array, Side, mirror_joints
 from poses.skeleton import Joint as J
 
@@ -241,6 +241,13 @@ def shin_forward(body: Array) -> Array:
 def shin_ahead_of_other(body: Array) -> Array:
     ahead = np.cross(_level(_hips(body)), UP)
     return toward_deg(_shin(body), ahead) - toward_deg(_line(body, J.RIGHT_ANKLE, J.RIGHT_KNEE), ahead)
+
+
+@_measure(J.RIGHT_ANKLE, J.RIGHT_TOE, J.LEFT_KNEE)
+def foot_from_knee(body: Array) -> Array:
+    """How far the middle of the raised foot is above or below the standing knee, as an arc of the shin."""
+    foot = (_line(body, J.LEFT_KNEE, J.RIGHT_HEEL) + _line(body, J.LEFT_KNEE, J.RIGHT_TOE)) / 2
+    return np.degrees(abs(foot[..., 1]) / np.maximum(length(_shin(body)), 1e-9))
 
 
 @_measure(*_LEG)

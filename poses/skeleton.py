@@ -1,6 +1,6 @@
 """The one joint set that every stage of the product speaks."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any, Literal, Self
@@ -51,6 +51,16 @@ TWINS = np.array([0, 1, 2, 3, *(joint ^ 1 for joint in range(Joint.LEFT_EAR, JOI
 
 # A joint at or above this confidence counts as seen; below it, its position is a guess.
 SEEN_CONFIDENCE = 0.5
+# With depth, confidence stands for an expected error, and this error is the edge of being seen.
+_SEEN_ERROR_M = 0.07
+
+
+def confidence_from_error(error_m: Array) -> Array:
+    return 1 / (1 + (error_m / _SEEN_ERROR_M) ** 2)
+
+
+def error_from_confidence(confidence: Array) -> Array:
+    return _SEEN_ERROR_M * np.sqrt(1 / confidence.clip(0.02, 1) - 1)
 
 
 def mirror_joints(joints: Array) -> Array:
@@ -108,6 +118,15 @@ class Skeleton:
     def exact(cls, joints: Array, time_s: float = 0.0) -> Self:
         """A skeleton whose every joint is known, as the rig or the simulator gives it."""
         return cls(time_s, joints, np.ones(JOINT_COUNT), np.ones(JOINT_COUNT, dtype=bool))
+
+    @classmethod
+    def mean(cls, skeletons: Sequence[Self]) -> Self:
+        """One still body from several moments of it. A joint's place rests on the moments that saw it best."""
+        confidence = np.array([skeleton.confidence for skeleton in skeletons])
+        weights = confidence[..., None] + 1e-3
+        joints = (np.array([skeleton.joints for skeleton in skeletons]) * weights).sum(axis=0) / weights.sum(axis=0)
+        measured = np.mean([skeleton.measured for skeleton in skeletons], axis=0) >= 0.5
+        return cls(skeletons[-1].time_s, joints, confidence.mean(axis=0), measured)
 
     @property
     def has_depth(self) -> bool:

@@ -1,8 +1,9 @@
 """A pose as the grader knows it: a reference body, and checks against it."""
 
 import re
+from collections.abc import Mapping
 from enum import IntEnum
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, field_validator
@@ -39,7 +40,7 @@ class Check(Record):
     limb: Side = "left"  # "right" takes the measure on the mirrored body
     fault: Literal["above", "below"]
     limit_deg: FiniteFloat
-    say: str | None  # None only counts toward the score
+    say: str | None = None  # None only counts toward the score
     priority: Priority
 
     @field_validator("measure")
@@ -81,6 +82,18 @@ class Pose(Record):
     faces: Literal["front", "side", "diagonal"] = "front"
     rest: bool = False  # timed, and never corrected aloud
     checks: tuple[Check, ...] = ()
+
+    @classmethod
+    def from_table(cls, slug: str, table: Mapping[str, Any]) -> Self:
+        """From the short form that `assets/catalogue.toml` uses."""
+        checks = []
+        for row in map(dict, table["checks"]):
+            fault = "above" if "above" in row else "below"
+            limb, limit_deg, priority = row.pop("limb", "left"), row.pop(fault), Priority[row.pop("priority").upper()]
+            fields = {"limb": limb.replace("both", "left"), "fault": fault, "limit_deg": limit_deg, "priority": priority}
+            check = Check.model_validate(row | fields)
+            checks += [check, check.mirrored()] if limb == "both" else [check]
+        return cls.model_validate({**table, "slug": slug, "checks": checks})
 
 
 class Template(Record):

@@ -26,11 +26,14 @@ CALIBRATION = Calibration(
 # A level camera that looks along the room's -z.
 _ROOM_FROM_LEVEL = np.diag([1.0, -1.0, -1.0])
 _CELL_PX = 6
+_FINE_VERTICES = 1000
 # The depth sensor gives nothing beyond this, nor in the corners that its light does not reach.
 _DEPTH_RANGE_M = 6.5
 _LIT_RADIUS_PX = 345
 # A pixel whose neighbours differ by more than this mixes two surfaces.
 _EDGE_M = 0.12
+# The most of its own flesh that can lie between a joint and the camera.
+_OWN_FLESH_M = np.array([0.22, 0.2, 0.16, 0.05, *np.repeat([0.06, 0.13, 0.085, 0.07, 0.2, 0.11, 0.085, 0.07, 0.07], 2)])
 
 
 @dataclass(frozen=True)
@@ -84,13 +87,15 @@ class _View:
         return pixels[hits.rays], hits
 
     def _pixels_near(self, vertices: Array) -> Array:
-        """Only rays that pass close to a vertex can hit a mesh as fine as a body."""
+        """Only rays that pass close to a vertex can hit a fine mesh, and only those within its outline a box."""
         points = (vertices - self.position) @ self.room_from_camera
         points = points[(points[:, 2] > 0.3) & (length(points[:, :2]) < 1.4 * points[:, 2])]
         width, height = self.lens.width, self.lens.height
         cells = np.zeros((height // _CELL_PX + 1, width // _CELL_PX + 1), dtype=np.uint8)
         x, y = (self.lens.project(points) // _CELL_PX).astype(int).T
         cells[y.clip(0, len(cells) - 1), x.clip(0, cells.shape[1] - 1)] = 1
+        if len(vertices) < _FINE_VERTICES and len(points):
+            cv2.fillConvexPoly(cells, cv2.convexHull(np.stack([x, y], axis=1).astype(np.int32)), (1,))
         near = cv2.dilate(cells, np.ones((3, 3), np.uint8))
         return np.flatnonzero(near.repeat(_CELL_PX, axis=0).repeat(_CELL_PX, axis=1)[:height, :width].view(bool))
 
@@ -151,14 +156,17 @@ class Camera:
         noisy_mm = z_m * 1000 + grain * (2 + 0.5 * z_m * z_m) * np.float32(self._noise)
         return (noisy_mm * (rng.random(z_m.shape, dtype=np.float32) >= loss)).astype(np.uint16)
 
-    def sees(self, people: Sequence[Mesh], points: Array) -> Array:
-        """How far in front of each point, in metres, the first surface lies from the depth camera."""
+    def sees(self, people: Sequence[Mesh], joints: Array) -> Array:
+        """Which joints are in the depth picture, with nothing but their own flesh in front."""
         position = self._depth.position
-        reach = np.ones(len(points))
+        reach = np.ones(len(joints))
         for mesh in people:
-            hits = mesh.cast(position, points - position)
+            hits = mesh.cast(position, joints - position)
             reach[hits.rays] = np.minimum(reach[hits.rays], hits.reach)
-        return (1 - reach) * length(points - position)
+        lens = self.calibration.depth
+        pixels = lens.project((joints - position) @ self._depth.room_from_camera)
+        inside = (abs(pixels / (lens.width, lens.height) - 0.5) < 0.5).all(axis=1)
+        return inside & ((1 - reach) * length(joints - position) < _OWN_FLESH_M)
 
     def _with_reflections(self, people: Sequence[Mesh]) -> list[Mesh]:
         return [*people, *(self.room.reflection(mesh) for mesh in people if self.room.mirror)]

@@ -6,10 +6,13 @@ from typing import Self
 import cv2
 import numpy as np
 
-from poses.skeleton import Array
+from poses.geometry import length, unit
+from poses.skeleton import Array, Joint
 
 # The networks were trained on squares this many times the radius of the circle that holds the body.
 _SIDE_PER_RADIUS = 2.5
+# That circle reaches a little past the furthest joint.
+_PAST_JOINTS = 1.05
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,12 @@ class Crop:
         dx, dy = toward_head - hips
         side = max(_SIDE_PER_RADIUS * float(np.hypot(dx, dy)), 1.0)
         return cls(float(hips[0]), float(hips[1]), side, float(np.arctan2(dx, -dy)))
+
+    @classmethod
+    def around_joints(cls, pixels: Array) -> Self:
+        """The crop that the landmark network would choose for a skeleton at `pixels` (joints, 2)."""
+        hips = pixels[Joint.PELVIS]
+        return cls.around_body(hips, hips + unit(pixels[Joint.NECK] - hips) * length(pixels - hips).max() * _PAST_JOINTS)
 
     def turned(self, by_rad: float) -> Self:
         return replace(self, angle_rad=self.angle_rad + by_rad)

@@ -1,0 +1,111 @@
+"""One seeded, resumable training loop for every network, on CPU or GPU."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+_WARM_UP_SHARE = 0.04
+_REPORT_STEPS = 50
+_CHECKPOINT_STEPS = 500
+
+
+@dataclass(frozen=True)
+class Schedule:
+    steps: int
+    batch: int
+    rate: float
+    weight_decay: float = 0.05
+
+    def rate_at(self, step: int) -> float:
+        share = step / self.steps
+        return self.rate * min((step + 1) / self.steps / _WARM_UP_SHARE, 1) * (1 + math.cos(math.pi * share)) / 2
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def train(
+    model: nn.Module, loss_of_batch: Callable[[int], Tensor], schedule: Schedule, seed: int, checkpoint: Path | None = None
+) -> Iterator[tuple[int, float]]:
+    """AdamW on a cosine schedule. Yields the steps done and the loss, and goes on from `checkpoint` if it exists.
+
+    `loss_of_batch` draws its own batch with torch's generator, on the model's device and without waiting for it.
+    """
+    device = next(model.parameters()).device
+    on_gpu = device.type == "cuda"
+    rate = torch.tensor(0.0, device=device)
+    groups = [
+        {"params": [each for each in model.parameters() if (each.ndim > 1) == decays], "weight_decay": schedule.weight_decay * decays}
+        for decays in (True, False)
+    ]
+    optimiser = torch.optim.AdamW(groups, lr=rate, betas=(0.9, 0.98), fused=True, capturable=on_gpu)
+    done = 0
+    if checkpoint and checkpoint.is_file():
+        saved = torch.load(checkpoint, map_location=device)
+        model.load_state_dict(saved["model"])
+        optimiser.load_state_dict(saved["optimiser"])
+        done = saved["done"]
+        for group in optimiser.param_groups:
+            group["lr"] = rate
+
+    def step() -> Tensor:
+        optimiser.zero_grad()
+        loss = loss_of_batch(schedule.batch)
+        loss.backward()
+        nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+        optimiser.step()
+        return loss.detach()
+
+    model.train()
+    take_step = _as_cuda_graph(step) if on_gpu else step
+    while done < schedule.steps:
+        if done % _CHECKPOINT_STEPS == 0:
+            torch.manual_seed(seed * 1_000_003 + done)  # so that a resumed run draws the same batches
+        rate.fill_(schedule.rate_at(done))
+        loss = take_step()
+        done += 1
+        last = done == schedule.steps
+        if checkpoint and (last or done % _CHECKPOINT_STEPS == 0):
+            partial = checkpoint.with_suffix(".partial")
+            torch.save({"model": model.state_dict(), "optimiser": optimiser.state_dict(), "done": done}, partial)
+            partial.replace(checkpoint)
+        if last or done % _REPORT_STEPS == 0:
+            yield done, float(loss)
+    model.eval()
+
+
+def _as_cuda_graph(step: Callable[[], Tensor]) -> Callable[[], Tensor]:
+    """These networks are so small that launching kernels one by one would take most of the time."""
+    side = torch.cuda.Stream()
+    side.wait_stream(torch.cuda.current_stream())
+    with torch.cuda.stream(side):
+        for _ in range(3):  # the rate is still zero, so these only make the buffers
+            step()
+    torch.cuda.current_stream().wait_stream(side)
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        loss = step()
+
+    def replay() -> Tensor:
+        graph.replay()
+        return loss
+
+    return replay
+
+
+def low_precision(device: torch.device) -> torch.autocast:
+    """bfloat16 on a GPU, and no change on a CPU."""
+    return torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda", cache_enabled=False)
+
+
+def save_weights(model: nn.Module, path: Path) -> None:
+    """In half precision, which halves the wheel and changes no answer that matters."""
+    state = {name: (value.half() if value.ndim > 1 else value).cpu() for name, value in model.state_dict().items()}
+    partial = path.with_suffix(".partial")
+    torch.save(state, partial)
+    partial.replace(path)

@@ -1,0 +1,58 @@
+"""A photo, as a source of one frame."""
+
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from kiosk.capture.frame import Frame
+from kiosk.errors import KioskError
+from poses.skeleton import Array
+
+MAX_PIXELS = 80_000_000
+# The networks see 256 pixels across the body, so more than this is wasted work.
+LONGEST_SIDE_PX = 1920
+_FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "AVIF")
+
+
+def is_photo(path: Path) -> bool:
+    """By content, so that a wrong or missing extension does no harm."""
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS):
+            return True
+    except Image.DecompressionBombError:
+        return True
+    except UnidentifiedImageError:
+        return False
+
+
+def read_photo(path: Path) -> Array:
+    """Upright RGB, with any transparency over white."""
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
+            image.thumbnail((LONGEST_SIDE_PX, LONGEST_SIDE_PX))
+            upright = ImageOps.exif_transpose(image).convert("RGBA")
+    except Image.DecompressionBombError as error:
+        raise KioskError(f"{path}: the photo has over {MAX_PIXELS // 10**6} megapixels. Save a smaller copy.") from error
+    except (OSError, ValueError, SyntaxError) as error:
+        raise KioskError(f"{path}: the photo is damaged ({error}). Copy or save it again.") from error
+    return np.asarray(Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB"))
+
+
+class Photo:
+    live = False
+    still = True
+
+    def __init__(self, path: Path) -> None:
+        self.name = str(path)
+        self._picture = read_photo(path)
+
+    def __iter__(self) -> Iterator[Frame]:
+        yield Frame(0.0, self._picture)
+
+    def close(self) -> None:
+        """The file was closed as soon as it was read."""

@@ -1,0 +1,32 @@
+"""A plain webcam, through OpenCV."""
+
+from collections.abc import Callable
+
+import cv2
+
+from kiosk.capture.frame import Frame
+from kiosk.errors import KioskError
+
+
+class Webcam:
+    def __init__(self, number: int) -> None:
+        cv2.setLogLevel(0)  # or each back end prints its own complaint about a missing camera
+        self._number = number
+        self._camera = cv2.VideoCapture(number)
+        if not self._camera.isOpened():
+            raise KioskError(
+                f"No webcam number {number} was found. Plug it in and close other programs that use it, "
+                f"or try --source webcam:{number + 1}."
+            )
+        self._camera.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+        self._camera.set(cv2.CAP_PROP_FRAME_WIDTH, 1280)
+        self._camera.set(cv2.CAP_PROP_FRAME_HEIGHT, 720)
+
+    def read(self) -> Callable[[], Frame]:
+        got, bgr = self._camera.read()
+        if not got:
+            raise KioskError(f"Webcam {self._number} stopped sending pictures. Check its cable.")
+        return lambda: Frame(0.0, cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB))
+
+    def close(self) -> None:
+        self._camera.release()

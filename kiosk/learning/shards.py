@@ -1,0 +1,45 @@
+"""The cache of simulated training samples. A shard's number is its seed, so a stopped run can go on."""
+
+import multiprocessing
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from poses.skeleton import Array
+
+SHARD_SAMPLES = 240
+
+
+def shard_paths(folder: Path, numbers: range) -> list[Path]:
+    return [folder / f"shard-{number:05}.npz" for number in numbers]
+
+
+def make_shards(folder: Path, numbers: range, workers: int) -> Iterator[Path]:
+    """Yields each shard once it exists."""
+    jobs = dict(zip(shard_paths(folder, numbers), numbers, strict=True))
+    missing = [job for job in jobs.items() if not job[0].is_file()]
+    yield from (path for path in jobs if path.is_file())
+    if missing:
+        from kiosk.simulation.samples import prepare
+
+        folder.mkdir(parents=True, exist_ok=True)
+        prepare()
+        with multiprocessing.get_context("spawn").Pool(workers) as pool:
+            yield from pool.imap_unordered(_make_shard, missing)
+
+
+def load_shards(paths: Sequence[Path]) -> dict[str, Array]:
+    shards = [dict(np.load(path)) for path in paths]
+    return {name: np.concatenate([shard[name] for shard in shards]) for name in shards[0]}
+
+
+def _make_shard(job: tuple[Path, int]) -> Path:
+    from kiosk.simulation.samples import make_samples
+
+    path, seed = job
+    rows = list(make_samples(seed, SHARD_SAMPLES))
+    partial = path.with_suffix(".partial")
+    with partial.open("wb") as file:
+        np.savez(file, **{name: np.array([row[name] for row in rows]) for name in rows[0]})
+    return partial.replace(path)

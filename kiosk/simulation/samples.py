@@ -1,0 +1,120 @@
+"""Simulated frames as the real tracker sees them, with the truth beside them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import cv2
+import numpy as np
+
+from kiosk.simulation.anny_bank import load_bank
+from kiosk.simulation.camera import Camera, Mount
+from kiosk.simulation.member import Member
+from kiosk.simulation.mesh import Mesh, box
+from kiosk.simulation.practice import random_attempt, random_slug, stray_posture
+from kiosk.simulation.room import Room
+from kiosk.tracking.blazepose import BlazePose, Sighting
+from kiosk.tracking.colour_only import lift
+from kiosk.tracking.crop import Crop
+from kiosk.tracking.download import fetch_networks
+from kiosk.tracking.ground import Ground
+from kiosk.tracking.patch import cut_patch
+from poses.geometry import length, unit
+from poses.skeleton import Array, Joint
+
+TRAINING_BANK = 0
+_SAMPLES_A_ROOM = 120
+_SAMPLES_A_MEMBER = 3
+# The shares of samples with no pose in particular, a passer-by, a prop, and nobody at all.
+_STRAY, _PASSER_BY, _PROP, _NOBODY = 0.3, 0.07, 0.1, 0.025
+
+
+def prepare() -> None:
+    """Fill the caches once, before several processes want them."""
+    fetch_networks()
+    load_bank(TRAINING_BANK)
+
+
+def make_samples(seed: int, count: int) -> Iterator[dict[str, Any]]:
+    """Up to `count`: a body with no depth under it gives none."""
+    cv2.setNumThreads(1)
+    rng = np.random.default_rng([TRAINING_BANK, seed])
+    networks, bank = BlazePose(fetch_networks()), load_bank(TRAINING_BANK)
+    member = Member.random(bank, rng)
+    for number in range(count):
+        if number % _SAMPLES_A_ROOM == 0:
+            camera = _random_camera(rng)
+        if number % _SAMPLES_A_MEMBER == 0:
+            member, other = Member.random(bank, rng), member
+        if (sample := _sample(networks, camera, member, other, rng)) is not None:
+            yield sample
+
+
+def _random_camera(rng: np.random.Generator) -> Camera:
+    mount, room = Mount.random(rng, tilt_deg=rng.choice([3, 11])), Room.random(rng)
+    if rng.random() < 0.3:
+        distance_m, height_m = rng.uniform([2.1, 0.4], [3.7, 2.0])
+        mount = Mount(distance_m, height_m, np.degrees(np.arctan2(height_m - 0.9, distance_m)), rng.normal(0, 2))
+    room = replace(room, back_m=0.75, furniture=()) if rng.random() < 0.1 else room
+    return Camera(room.with_mirror() if rng.random() < 0.06 else room, mount, noise=rng.choice([0.3, 1, 1, 1.5, 2.5]))
+
+
+def _sample(networks: BlazePose, camera: Camera, member: Member, other: Member, rng: np.random.Generator) -> dict[str, Any] | None:
+    body = member.body.proportions
+    slug = "" if rng.random() < _STRAY else random_slug(rng)
+    posture = random_attempt(slug, rng).posture(body, rng) if slug else stray_posture(body, rng)
+    posture = posture.placed(0, rng.normal(0, [0.25, 0.004, 0.15]))
+    joints, present = member.joints(posture), rng.random() > _NOBODY
+    meshes = [member.mesh(posture)] if present else []
+    if rng.random() < (_PROP if present else 0.8):
+        meshes.append(_prop(joints, present, rng))
+    if rng.random() < _PASSER_BY:
+        walking = random_attempt("stride", rng).posture(other.body.proportions, rng)
+        spot = np.array([rng.normal(0, 0.7), 0, rng.choice([-1, 1]) * rng.uniform(0.7, 1.2)])
+        meshes.append(other.mesh(walking.placed(rng.uniform(0, 6.3), spot)))
+
+    frame = camera.capture(meshes, rng)
+    assert frame.colour is not None and frame.depth is not None and frame.depth.image_mm is not None
+    position, room_from_depth = camera.depth_pose
+    floor_m = position[1] + rng.normal(0, 0.008) if rng.random() > 0.05 else None
+    ground = Ground.level(camera.calibration, unit(camera.up + rng.normal(0, 0.004, 3)), floor_m)
+    truth = ground.to_room((joints - position) @ room_from_depth)
+    sighting = _follow(networks, frame.colour, ground.to_colour_pixels(truth), rng)
+    expected_m = float(length(truth.mean(axis=0) - ground.camera))
+    patch = cut_patch(sighting, frame.depth.image_mm, ground, expected_m)
+    if patch is None:
+        return None
+    lifted = lift(sighting, 0)
+    return {
+        "z_mm": patch.z_mm,
+        "clues": patch.clues.astype(np.float32),
+        "scene": patch.scene.astype(np.float32),
+        "room_from_view": patch.room_from_view.astype(np.float32),
+        "truth": patch.from_room(truth[Joint.HEAD :]).astype(np.float32),
+        "seen": camera.sees(meshes, joints)[Joint.HEAD :],
+        "present": present,
+        "slug": slug,
+        "colour_joints": lifted.joints.astype(np.float32),
+        "quality": sighting.quality,
+    }
+
+
+def _follow(networks: BlazePose, picture: Array, pixels: Array, rng: np.random.Generator) -> Sighting:
+    """As the tracker sees a body that it is following, or now and then one that it has framed badly."""
+    trunk = pixels[Joint.NECK] - pixels[Joint.PELVIS]
+    crop = Crop.around_joints(pixels)
+    error = 4.0 if rng.random() < 0.12 else 1.0
+    x, y = np.array([crop.x, crop.y]) + rng.normal(0, 0.015 * error * crop.side, 2)
+    # A trunk that points at the camera says little of which way is up.
+    turn = rng.normal(0, 0.07 * error + (0.6 if length(trunk) < 0.05 * crop.side else 0))
+    turn += rng.integers(4) * np.pi / 2 if rng.random() < 0.02 else 0
+    sighting = networks.locate(picture, Crop(x, y, crop.side * np.exp(rng.normal(0, 0.05 * error)), crop.angle_rad + turn))
+    return networks.locate(picture, sighting.next_crop) if rng.random() < 0.4 else sighting
+
+
+def _prop(joints: Array, present: bool, rng: np.random.Generator) -> Mesh:
+    """A block or bolster beside the member, or a larger thing in their place."""
+    size = rng.uniform([0.1, 0.08, 0.1], [0.5, 0.35, 0.3] if present else [1.2, 1.3, 0.5])
+    centre = (joints[rng.integers(len(joints))] + rng.normal(0, 0.35 if present else 0.05, 3)) * [1, 0, 1]
+    half = size * [0.5, 0, 0.5]
+    return box(centre - half, centre - half + size, rng.uniform(0.1, 0.9, 3))

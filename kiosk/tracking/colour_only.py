@@ -1,0 +1,60 @@
+"""Skeletons from a webcam, video or photo, which have no depth and no gravity."""
+
+import numpy as np
+
+from kiosk.capture.frame import Frame
+from kiosk.tracking.blazepose import BlazePose, Sighting
+from kiosk.tracking.follower import Found
+from kiosk.tracking.search import DOUBTFUL_QUALITY, PERSON_QUALITY, most_prominent, search, whole
+from poses.geometry import length
+from poses.skeleton import Array, Joint, Skeleton, add_midline
+
+_HIPS = [Joint.LEFT_HIP - Joint.HEAD, Joint.RIGHT_HIP - Joint.HEAD]
+# A heat map that peaks below this is spread over several places, whatever the visibility says.
+_SHARP = 0.6
+# Landmarks that have moved less than this share of the crop belong to the same person.
+_SAME_PLACE = 0.1
+_CLEARLY_BETTER = 0.06
+
+
+def lift(sighting: Sighting, time_s: float) -> Skeleton:
+    """Centred on the hips, with the picture's up as up.
+
+    Across the picture the pixels are more exact than the network's 3D, which gives only the scale and z.
+    """
+    flat = sighting.pixels - sighting.pixels[_HIPS].mean(axis=0)
+    metres_per_px = np.linalg.norm(sighting.shape_m[:, :2]) / max(np.linalg.norm(flat), 1e-6)
+    points = np.column_stack([flat * metres_per_px, sighting.shape_m[:, 2]]) * [1, -1, -1]
+    confidence = sighting.visibility * np.minimum(sighting.sharpness / _SHARP, 1)
+    return Skeleton.from_landmarks(time_s, points, confidence, np.zeros(len(points), dtype=bool))
+
+
+def found_in_colour(sighting: Sighting, time_s: float, same_person: bool = False) -> Found:
+    return Found(lift(sighting, time_s), add_midline(sighting.pixels), sighting.next_crop, sighting.quality, same_person)
+
+
+class ColourFollower:
+    def __init__(self, networks: BlazePose) -> None:
+        self._networks = networks
+
+    def follow(self, frame: Frame, picture: Array, last: Found) -> Found | None:
+        sighting = self._networks.locate(picture, last.next_crop)
+        return found_in_colour(sighting, frame.time_s, True) if sighting.quality >= PERSON_QUALITY else None
+
+    def find(self, frame: Frame, picture: Array, last: Found | None) -> Found | None:
+        sightings = search(self._networks, picture, whole(picture))
+        if not sightings:
+            return None
+        best = max(most_prominent(sightings, picture), key=lambda sighting: sighting.quality)
+        moved_px = np.inf if last is None else length(best.pixels - last.pixels[Joint.HEAD :]).mean()
+        return found_in_colour(best, frame.time_s, moved_px < _SAME_PLACE * best.next_crop.side)
+
+    def is_blocked(self, frame: Frame, last: Found) -> bool:
+        """Colour alone cannot tell."""
+        return False
+
+    def is_better(self, candidate: Found, current: Found) -> bool:
+        return candidate.quality > current.quality + _CLEARLY_BETTER
+
+    def is_doubtful(self, current: Found) -> bool:
+        return current.quality < DOUBTFUL_QUALITY

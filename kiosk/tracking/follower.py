@@ -1,0 +1,32 @@
+"""What the tracker asks of a way of following one member."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from kiosk.capture.frame import Frame
+from kiosk.tracking.crop import Crop
+from poses.skeleton import Array, Skeleton
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    skeleton: Skeleton
+    pixels: Array  # (joints, 2) in the colour picture
+    next_crop: Crop
+    quality: float  # of the colour network's sighting
+    same_person: bool  # as the one found before
+
+
+class Follower(Protocol):
+    def follow(self, frame: Frame, picture: Array, last: Found) -> Found | None: ...
+
+    def find(self, frame: Frame, picture: Array, last: Found | None) -> Found | None:
+        """Search afresh. `last` is whoever was followed a moment ago."""
+
+    def is_blocked(self, frame: Frame, last: Found) -> bool:
+        """Whether someone is passing in front."""
+
+    def is_better(self, candidate: Found, current: Found) -> bool: ...
+
+    def is_doubtful(self, current: Found) -> bool:
+        """Whether a fresh search might do better than following."""

@@ -1,0 +1,38 @@
+"""How alike two bodies are posed, whatever their size, place or heading."""
+
+import numpy as np
+
+from poses.geometry import angle_deg, best_yaw_rad, unit, yaw_matrix
+from poses.skeleton import Array
+from poses.skeleton import Joint as J
+
+# Lines through the body, and how much each says of the pose. Arms vary most between ways of doing one pose.
+_LINES = (
+    (J.PELVIS, J.NECK, 3.0),
+    (J.RIGHT_HIP, J.LEFT_HIP, 1.0),
+    (J.RIGHT_SHOULDER, J.LEFT_SHOULDER, 1.5),
+    (J.LEFT_HIP, J.LEFT_KNEE, 2.0),
+    (J.RIGHT_HIP, J.RIGHT_KNEE, 2.0),
+    (J.LEFT_KNEE, J.LEFT_ANKLE, 1.5),
+    (J.RIGHT_KNEE, J.RIGHT_ANKLE, 1.5),
+    (J.LEFT_SHOULDER, J.LEFT_ELBOW, 0.7),
+    (J.RIGHT_SHOULDER, J.RIGHT_ELBOW, 0.7),
+    (J.LEFT_ELBOW, J.LEFT_WRIST, 0.4),
+    (J.RIGHT_ELBOW, J.RIGHT_WRIST, 0.4),
+)
+LINE_STARTS, LINE_ENDS, _WEIGHTS = map(np.array, zip(*_LINES, strict=True))
+
+
+def line_directions(joints: Array) -> Array:
+    return unit(joints[..., LINE_ENDS, :] - joints[..., LINE_STARTS, :])
+
+
+def heading_rad(joints: Array, target: Array) -> Array:
+    """The turn about the vertical that best lays `joints` on `target`."""
+    return best_yaw_rad(line_directions(joints) * _WEIGHTS[:, None], line_directions(target))
+
+
+def unlikeness_deg(joints: Array, target: Array) -> Array:
+    """The mean angle between their limbs, once turned to face the same way. Either may be a batch."""
+    turned = line_directions(joints) @ np.swapaxes(yaw_matrix(heading_rad(joints, target)), -1, -2)
+    return np.average(angle_deg(turned, line_directions(target)), axis=-1, weights=_WEIGHTS)
