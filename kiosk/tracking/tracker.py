@@ -1,8 +1,9 @@
 """Frames in, one member's skeleton out. It decides when the networks run, and keeps to one person."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from kiosk.capture.frame import Frame
+from kiosk.capture.frame import Frame, Source
 from kiosk.networks import blazepose, body_fit
 from kiosk.tracking.change import Change
 from kiosk.tracking.colour_only import ColourFollower, found_in_colour
@@ -27,7 +28,12 @@ class Tracked:
     pixels: Array | None  # (joints, 2) in the colour picture
 
 
-def track_photo(frame: Frame) -> Tracked | None:
+def track(source: Source) -> Iterator[tuple[Frame, Tracked | None]]:
+    tracker = _track_photo if source.still else Tracker()
+    return ((frame, tracker(frame)) for frame in source)
+
+
+def _track_photo(frame: Frame) -> Tracked | None:
     assert frame.colour is not None
     sightings = study(blazepose(), frame.colour)
     if not sightings:

@@ -1,0 +1,81 @@
+"""Skeletons in, readings out, at one fixed rate so that velocities mean the same on every source."""
+
+from collections import deque
+from dataclasses import replace
+
+import numpy as np
+import torch
+
+from gcn.phases import FEATURES, PHASE_WINDOW_FRAMES, PhaseLabeller, phase_features
+from gcn.resgcn import ResGCN
+from gcn.streams import RATE_HZ, WINDOW_FRAMES
+from poses.families import PHASES, Phase
+from poses.geometry import unit
+from poses.reading import Opinion, Reading
+from poses.skeleton import Array, Skeleton, mirror_joints
+
+# After a longer gap, the skeletons on either side are not one movement.
+_GAP_S = 0.6
+_MIN_FRAMES = 3
+# A held pose hardly changes, so the ResGCN is asked often at first and then seldom.
+_OPINION_EVERY_S, _SETTLED_S, _SETTLED_EVERY_S = 0.3, 1.5, 1.0
+
+
+@torch.inference_mode()
+def classify(network: ResGCN, windows: Array) -> tuple[Array, Array]:
+    """(n, frames, joints, 3) to family chances and embeddings."""
+    logits, embeddings = network(torch.tensor(windows, dtype=torch.float32, device=network.temperature.device))
+    return logits.softmax(dim=-1).cpu().numpy(), embeddings.cpu().numpy()
+
+
+def classify_still(network: ResGCN, joints: Array) -> tuple[Array, Array]:
+    return classify(network, np.repeat(joints[:, None], WINDOW_FRAMES, axis=1))
+
+
+def opinion_of_photo(network: ResGCN, skeleton: Skeleton) -> Opinion:
+    chances, embeddings = classify_still(network, np.stack([skeleton.joints, mirror_joints(skeleton.joints)]))
+    return Opinion(chances.mean(axis=0), unit(embeddings.mean(axis=0)))
+
+
+class Recogniser:
+    def __init__(self, network: ResGCN, labeller: PhaseLabeller) -> None:
+        self._network, self._labeller = network, labeller
+        self._window: deque[Skeleton] = deque(maxlen=PHASE_WINDOW_FRAMES)
+        self._last: Skeleton | None = None
+        self._asked_s = -np.inf
+
+    def __call__(self, skeleton: Skeleton) -> list[Reading]:
+        """A reading for each tick of the fixed rate that `skeleton` has reached."""
+        before, self._last = self._last, skeleton
+        if before is None or skeleton.time_s - before.time_s > _GAP_S:
+            self._window.clear()
+            self._window.append(skeleton)
+            return []
+        readings = []
+        while (due_s := self._window[-1].time_s + 1 / RATE_HZ) <= skeleton.time_s + 1e-3:
+            share = min((due_s - before.time_s) / max(skeleton.time_s - before.time_s, 1e-6), 1)
+            self._window.append(replace(skeleton, time_s=due_s, joints=before.joints + share * (skeleton.joints - before.joints)))
+            if len(self._window) >= _MIN_FRAMES:
+                readings.append(self._read())
+        return readings
+
+    def _read(self) -> Reading:
+        now, count = self._window[-1], len(self._window)
+        joints = np.array([skeleton.joints for skeleton in self._window])
+        features = np.zeros((1, PHASE_WINDOW_FRAMES, FEATURES), dtype=np.float32)
+        features[0, -count:] = phase_features(joints, np.array([skeleton.confidence for skeleton in self._window]))
+        with torch.inference_mode():
+            chances = self._labeller(torch.from_numpy(features))[0, -count:].softmax(dim=-1).numpy()
+        holding = chances[:, PHASES.index(Phase.HOLDING)] > 0.5
+        run_start = int(np.flatnonzero(holding != holding[-1]).max(initial=-1)) + 1
+        since_s = self._window[run_start].time_s
+        if not holding[-1]:
+            moving = [phase for phase in PHASES if phase is not Phase.HOLDING]
+            return Reading(now, max(moving, key=lambda phase: chances[-1, PHASES.index(phase)]), since_s, None)
+        opinion = None
+        if now.time_s - self._asked_s >= (_OPINION_EVERY_S if now.time_s - since_s < _SETTLED_S else _SETTLED_EVERY_S) - 1e-3:
+            self._asked_s = now.time_s
+            held = np.maximum(np.arange(count - WINDOW_FRAMES, count), run_start)
+            families, embeddings = classify(self._network, joints[None, held])
+            opinion = Opinion(families[0], embeddings[0])
+        return Reading(now, Phase.HOLDING, since_s, opinion)

@@ -1,0 +1,163 @@
+"""Free practice: finds holds, names them, grades them and decides what to say. No I/O, and no clock of its own."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from kiosk.coach.cueing import CUES_A_HOLD, Cueing, cue_for
+from kiosk.coach.events import Cue, Event, Hold, Named
+from kiosk.coach.stretch import Stretch
+from poses.families import FAMILIES, Phase
+from poses.grading import grade
+from poses.naming import Match, Namer
+from poses.reading import Opinion, Reading
+from poses.skeleton import Array, Skeleton
+from poses.template import Template
+
+# Live, nothing is announced under this chance. A photo gets one look, and is named when that is likelier than not.
+ANNOUNCE_CHANCE = 0.8
+_PHOTO_CHANCE = 0.5
+# Stillness must last this long to be looked at, and a hold this long to count.
+_FOUND_S = 0.4
+SHORTEST_HOLD_S = 1.5
+# Movement must last this long to end a stretch. The same pose taken up again within the second time is one hold.
+_ENDED_S = 0.3
+RESUMED_S = 3.0
+_GRADE_EVERY_S = 0.3
+
+
+@dataclass
+class _OpenHold:
+    start_s: float
+    end_s: float
+    match: Match | None
+    family_sums: Array
+    scores: list[float] = field(default_factory=list)
+
+
+class Coach:
+    def __init__(self, namer: Namer) -> None:
+        self._namer, self._cueing = namer, Cueing()
+        self._stretch: Stretch | None = None
+        self._hold: _OpenHold | None = None
+        self._joined = False  # whether the stretch is part of the hold yet
+        self._graded_s = self._free_s = -np.inf
+        self._score_now: float | None = None
+
+    @property
+    def hold(self) -> Hold | None:
+        """The hold under way, with its score just now."""
+        return self._summary(self._hold, self._score_now) if self._hold and self._hold.match else None
+
+    @property
+    def template(self) -> Template | None:
+        return self._hold.match.template if self._hold and self._hold.match else None
+
+    @property
+    def cue(self) -> Cue | None:
+        return self._cueing.standing if self._hold else None
+
+    def read(self, reading: Reading) -> list[Event]:
+        lasted_s = reading.time_s - reading.since_s
+        if reading.phase is not Phase.HOLDING:
+            self._cueing.interrupt()
+            if self._stretch and self._joined and self._hold:
+                self._hold.end_s = max(min(self._hold.end_s, reading.since_s), self._stretch.start_s)
+            if lasted_s >= _ENDED_S or not self._joined:
+                self._stretch = None
+            return self.tick(reading.time_s)
+        events = self.tick(reading.time_s)
+        if self._stretch is None:
+            self._stretch, self._joined = Stretch(reading.since_s), False
+        self._stretch.add(reading)
+        if not self._joined:
+            self._stretch.start_s = min(self._stretch.start_s, reading.since_s)
+        if lasted_s >= _FOUND_S and reading.time_s - self._graded_s >= _GRADE_EVERY_S - 1e-3:
+            events += self._consider(self._stretch, reading.time_s)
+        if self._stretch and self._joined and self._hold:
+            self._hold.end_s = reading.time_s
+        return events
+
+    def tick(self, time_s: float) -> list[Event]:
+        """Time passes, whether or not anyone is seen."""
+        if self._stretch and time_s - self._stretch.end_s > 2 * _ENDED_S:
+            self._stretch = None
+            self._cueing.interrupt()
+        if self._hold and not self._stretch and time_s - self._hold.end_s > RESUMED_S:
+            return self.finish()
+        return []
+
+    def finish(self) -> list[Event]:
+        hold, self._hold, self._joined, self._score_now = self._hold, None, False, None
+        if hold is None:
+            return []
+        self._free_s = hold.end_s
+        score = float(np.mean(hold.scores)) if hold.scores else None
+        return [self._summary(hold, score)] if hold.end_s - hold.start_s >= SHORTEST_HOLD_S else []
+
+    def photo(self, skeleton: Skeleton, opinion: Opinion) -> Hold:
+        """A hold from 0 to 0, with the cues that it would earn."""
+        match = self._namer.match(skeleton.joints, opinion.embedding)
+        hold = _OpenHold(0.0, 0.0, match if match.chance >= _PHOTO_CHANCE else None, opinion.families)
+        if hold.match is None or not match.can_grade:
+            return self._summary(hold, None)
+        result = grade(match.template, skeleton, match.side or "left")
+        return self._summary(hold, result.score, tuple(cue_for(fault, 0.0) for fault in result.faults[:CUES_A_HOLD]))
+
+    def _consider(self, stretch: Stretch, now_s: float) -> list[Event]:
+        body, embedding = stretch.body, stretch.embedding
+        if embedding is None:
+            return []
+        self._graded_s = now_s
+        if stretch.has_drifted(body):
+            self._stretch, self._joined = Stretch(now_s), False
+            self._free_s = now_s
+            self._cueing.interrupt()
+            return []
+        events: list[Event] = []
+        if not (self._joined and self._hold and self._hold.match and self._hold.match.can_grade):
+            match = self._namer.match(body.joints, embedding)
+            events += self._join(stretch, match if match.chance >= ANNOUNCE_CHANCE else None, now_s)
+        hold = self._hold
+        if hold is None or not self._joined:
+            return events
+        hold.family_sums, stretch.family_sums = hold.family_sums + stretch.family_sums, stretch.family_sums * 0
+        if hold.match and hold.match.can_grade:
+            result = grade(hold.match.template, body, hold.match.side or "left")
+            if result.score is not None:
+                self._score_now = result.score
+                hold.scores.append(result.score)
+            events += self._cueing.hear(result, stretch.body_since_s, now_s)
+        return events
+
+    def _join(self, stretch: Stretch, match: Match | None, now_s: float) -> list[Event]:
+        """Make the stretch part of the open hold if it is the same pose, or else the start of a new one."""
+        events: list[Event] = []
+        hold = self._hold
+        if hold and not self._joined:
+            resumes = bool(match and hold.match and (match.template, match.side) == (hold.match.template, hold.match.side))
+            if not resumes and match is None and now_s - stretch.start_s < SHORTEST_HOLD_S:
+                return []  # too soon to tell
+            if not resumes:
+                events += self.finish()
+        if self._hold is None:
+            self._hold = _OpenHold(max(stretch.start_s, self._free_s), now_s, None, stretch.family_sums * 0)
+            self._cueing.begin_hold()
+        self._joined, known = True, self._hold.match
+        if match and (known is None or (known.template is match.template and not known.can_grade and match.can_grade)):
+            self._hold.match = match
+            events += [Named(now_s, match.template, match.side)] if known is None else []
+        return events
+
+    def _summary(self, hold: _OpenHold, score: float | None, cues: tuple[Cue, ...] | None = None) -> Hold:
+        template, side = (hold.match.template, hold.match.side) if hold.match else (None, None)
+        return Hold(
+            hold.start_s,
+            hold.end_s,
+            FAMILIES[int(hold.family_sums.argmax())],
+            template.pose.slug if template else None,
+            side,
+            score,
+            template.version if template else None,
+            tuple(self._cueing.cues) if cues is None else cues,
+        )

@@ -1,0 +1,64 @@
+"""When to speak: one cue at a time, only for a fault that lasts, and never many."""
+
+from kiosk.coach.events import Cue, Fixed
+from poses.grading import Finding, Grade
+
+LASTING_S = 2.0
+APART_S = 8.0
+CUES_A_HOLD = 2
+# A fix is acknowledged once the measure has been back in range for this long.
+_FIXED_S = 1.0
+
+
+def cue_for(finding: Finding, time_s: float) -> Cue:
+    check = finding.check
+    return Cue(time_s, check.name, check.say or "", finding.value_deg, finding.target_deg, check.limit_deg, check.joints)
+
+
+class Cueing:
+    """For one session. The pause between cues runs on from hold to hold."""
+
+    def __init__(self) -> None:
+        self._spoke_s = -APART_S
+        self.begin_hold()
+
+    def begin_hold(self) -> None:
+        self.cues: list[Cue] = []
+        self.standing: Cue | None = None
+        self._cued: Finding | None = None
+        self.interrupt()
+
+    def interrupt(self) -> None:
+        """After a wobble or a loss of sight, a fault must last afresh."""
+        self._faulty_since: dict[tuple[str, str], float] = {}
+        self._fine_since: float | None = None
+
+    def hear(self, grade: Grade, since_s: float, now_s: float) -> list[Cue | Fixed]:
+        """`grade` is of the body from `since_s` to `now_s`."""
+        faults = {(fault.check.key, fault.check.fault): fault for fault in grade.findings if fault.is_fault}
+        self._faulty_since = {key: self._faulty_since.get(key, since_s) for key in faults}
+        return [*self._acknowledge(grade, now_s), *self._correct(grade, now_s)]
+
+    def _acknowledge(self, grade: Grade, now_s: float) -> list[Fixed]:
+        if self.standing is None or self._cued is None:
+            return []
+        finding = next((finding for finding in grade.findings if finding.check == self._cued.check), None)
+        if finding is None or finding.excess_deg > 0:
+            self._fine_since = None
+            return []
+        self._fine_since = now_s if self._fine_since is None else self._fine_since
+        if now_s - self._fine_since < _FIXED_S:
+            return []
+        fixed, self.standing = Fixed(now_s, self.standing), None
+        return [fixed]
+
+    def _correct(self, grade: Grade, now_s: float) -> list[Cue]:
+        if not grade.faults or len(self.cues) >= CUES_A_HOLD or now_s - self._spoke_s < APART_S:
+            return []
+        # The most pressing fault is waited for, even when a lesser one has already lasted.
+        fault = grade.faults[0]
+        if now_s - self._faulty_since[fault.check.key, fault.check.fault] < LASTING_S:
+            return []
+        self.standing, self._cued, self._spoke_s, self._fine_since = cue_for(fault, now_s), fault, now_s, None
+        self.cues.append(self.standing)
+        return [self.standing]

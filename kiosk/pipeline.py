@@ -1,0 +1,44 @@
+"""The one way through, from frames to events. Every command that looks at a member uses it."""
+
+from collections.abc import Iterator, Sequence
+
+from gcn.recogniser import Recogniser, classify_still, opinion_of_photo
+from kiosk.capture.frame import Frame, Source
+from kiosk.coach.coach import Coach
+from kiosk.coach.events import Event, Hold
+from kiosk.coach.moment import Moment
+from kiosk.errors import KioskError
+from kiosk.networks import phase_labeller, resgcn
+from kiosk.tracking.tracker import track
+from poses.naming import Namer
+from poses.template import Template
+
+
+def make_namer(templates: Sequence[Template], attempted: str | None = None) -> Namer:
+    return Namer(templates, lambda joints: classify_still(resgcn(), joints)[1], attempted)
+
+
+def moments(source: Source, namer: Namer) -> Iterator[Moment]:
+    """One for each frame, and a last one that closes the open hold, even when the source breaks off."""
+    coach, recogniser = Coach(namer), Recogniser(resgcn(), phase_labeller())
+    frame, failure = Frame(0.0), None
+    try:
+        for frame, tracked in track(source):
+            events: list[Event] = []
+            if tracked and source.still:
+                events.append(coach.photo(tracked.skeleton, opinion_of_photo(resgcn(), tracked.skeleton)))
+            elif tracked:
+                events += [event for reading in recogniser(tracked.skeleton) for event in coach.read(reading)]
+            else:
+                events += coach.tick(frame.time_s)
+            skeleton, pixels = (tracked.skeleton, tracked.pixels) if tracked else (None, None)
+            yield Moment(frame, skeleton, pixels, coach.hold, coach.template, coach.cue, tuple(events))
+    except KioskError as error:
+        failure = error
+    yield Moment(frame, None, None, None, None, None, tuple(coach.finish()))
+    if failure:
+        raise failure
+
+
+def holds(source: Source, namer: Namer) -> Iterator[Hold]:
+    return (event for moment in moments(source, namer) for event in moment.events if isinstance(event, Hold))

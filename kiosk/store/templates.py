@@ -1,0 +1,68 @@
+"""Versions of each pose's template. A version never changes, and grades nobody until it is published."""
+
+from sqlite_utils import Database
+
+from kiosk.content import catalogue
+from kiosk.errors import KioskError
+from kiosk.store.database import new_id, now
+from poses.template import Template
+
+
+class Templates:
+    def __init__(self, db: Database) -> None:
+        """A catalogue pose that the database lacks gets its starter template, published."""
+        self._db = db
+        stored = {pose for (pose,) in db.execute("select distinct pose from templates")}
+        if missing := [slug for slug in catalogue() if slug not in stored]:
+            from kiosk.starters import starter_template
+
+            starters = [starter_template(slug) for slug in missing]
+            with db.atomic():
+                for starter in starters:
+                    self.publish(starter.pose.slug, self.add(starter).version)
+
+    def add(self, template: Template) -> Template:
+        """Store a draft. Returns it with its version."""
+        with self._db.atomic():
+            [(version,)] = self._db.execute("select coalesce(max(version), 0) + 1 from templates where pose = ?", [template.pose.slug])
+            content = template.model_dump_json(exclude={"version"})
+            self._db.execute("insert into templates values (?, ?, ?, ?, ?)", [new_id(), template.pose.slug, version, now(), content])
+        return template.model_copy(update={"version": version})
+
+    def publish(self, slug: str, version: int | None = None) -> Template:
+        """The newest version, unless another is named. Publishing an older one goes back to it."""
+        versions = {template.version: template for template in self.require(slug)}
+        template = versions.get(max(versions) if version is None else version)
+        if template is None:
+            raise KioskError(f"{slug} has no version {version}. Its versions are 1 to {max(versions)}.")
+        with self._db.atomic():
+            self._db.execute(
+                "insert into publications select ?, id, ? from templates where pose = ? and version = ?",
+                [new_id(), now(), slug, template.version],
+            )
+        return template
+
+    def published(self) -> dict[str, Template]:
+        """By slug, in the order that the poses were first stored."""
+        rows = self._db.execute(
+            """select pose, version, content, max(publications.rowid) from publications
+            join templates on templates.id = template group by pose
+            order by (select min(rowid) from templates as first where first.pose = templates.pose)"""
+        )
+        return {pose: _template(version, content) for pose, version, content, _ in rows}
+
+    def newest(self) -> dict[str, Template]:
+        rows = self._db.execute("select pose, max(version), content from templates group by pose")
+        return {pose: _template(version, content) for pose, version, content in rows}
+
+    def versions(self, slug: str) -> list[Template]:
+        return [_template(*row) for row in self._db.execute("select version, content from templates where pose = ? order by version", [slug])]
+
+    def require(self, slug: str) -> list[Template]:
+        if versions := self.versions(slug):
+            return versions
+        raise KioskError(f"There is no pose called {slug!r}. `yoga-kiosk poses list` shows them all.")
+
+
+def _template(version: int, content: str) -> Template:
+    return Template.model_validate_json(content).model_copy(update={"version": version})

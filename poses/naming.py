@@ -1,0 +1,58 @@
+"""Names a pose by its nearest template, on either side and from any heading."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import softmax
+
+from poses.likeness import unlikeness_deg
+from poses.skeleton import Array, Side, mirror_joints
+from poses.template import Template
+
+# Nearness is the cosine between embeddings, which knows that hands on hips are still a tree, less a little for
+# each degree between the bodies, which tells apart poses that the network never met.
+_NEARNESS_A_DEGREE = 0.004
+# Bodies this alike are the same pose whatever the network thinks, so a new template needs no training.
+_CLOSE_DEG = 12.0
+_CLOSE_BONUS_A_DEGREE = 0.06
+# "None of them" competes as if it were a template at this nearness.
+_UNKNOWN_NEARNESS = 0.62
+_SHARPNESS = 22.0
+# When a step or `--pose` says what is being attempted, that pose starts this far ahead.
+_ATTEMPTED_BONUS = 0.25
+_SIDE_MARGIN_DEG = 2.0
+
+
+@dataclass(frozen=True)
+class Match:
+    template: Template
+    side: Side | None  # None for a pose with one side, and when the side is in doubt
+    chance: float
+
+    @property
+    def can_grade(self) -> bool:
+        return self.side is not None or not self.template.pose.two_sided
+
+
+class Namer:
+    def __init__(self, templates: Sequence[Template], embed: Callable[[Array], Array], attempted: str | None = None) -> None:
+        """`embed` takes still bodies (n, joints, 3) to unit vectors. With `attempted`, no other pose is named."""
+        self._templates = templates
+        left = np.array([template.joints for template in templates])
+        self._bodies = np.stack([left, mirror_joints(left)])
+        self._embeddings = embed(np.concatenate(self._bodies)).reshape(2, len(templates), -1).mean(axis=0)
+        self._embeddings /= np.linalg.norm(self._embeddings, axis=-1, keepdims=True)
+        self._attempted = np.array([template.pose.slug == attempted for template in templates])
+
+    def match(self, joints: Array, embedding: Array) -> Match:
+        """The likeliest template, with its chance against the others and against a pose that has none."""
+        by_side_deg = unlikeness_deg(joints, self._bodies)
+        apart_deg = by_side_deg.min(axis=0)
+        nearness = self._embeddings @ embedding - _NEARNESS_A_DEGREE * apart_deg + _ATTEMPTED_BONUS * self._attempted
+        nearness += _CLOSE_BONUS_A_DEGREE * np.maximum(_CLOSE_DEG - apart_deg, 0)
+        chances = softmax(_SHARPNESS * np.append(nearness, _UNKNOWN_NEARNESS))[:-1]
+        best = int((self._attempted if self._attempted.any() else chances).argmax())
+        left_deg, right_deg = by_side_deg[:, best]
+        sided = self._templates[best].pose.two_sided and abs(left_deg - right_deg) >= _SIDE_MARGIN_DEG
+        return Match(self._templates[best], ("left" if left_deg < right_deg else "right") if sided else None, float(chances[best]))
