@@ -71,6 +71,7 @@ class Stance:
     slug: str
     family: Family | None  # None for a pose that fits no family cleanly
     camera_deg: float  # the bearing from which it is best seen
+    spread: float
     full: Shape
     easier: Shape
     variants: tuple[Mapping[str, Any], ...]
@@ -78,10 +79,10 @@ class Stance:
     @classmethod
     def from_table(cls, slug: str, table: Mapping[str, Any]) -> Self:
         keys = dict(table)
-        family, camera_deg = keys.pop("family", None), keys.pop("camera", 0)
+        family, camera_deg, spread = keys.pop("family", None), keys.pop("camera", 0), keys.pop("spread", 1)
         easier, variants = keys.pop("easier", {}), tuple(keys.pop("variants", ()))
         full = Shape({}).changed(_DEFAULTS).changed(keys)
-        return cls(slug, family and Family(family), camera_deg, full, full.changed(easier), variants)
+        return cls(slug, family and Family(family), camera_deg, spread, full, full.changed(easier), variants)
 
     def shape(self, ease: float = 0.0, variant: int | None = None) -> Shape:
         """`ease` runs from 0, the full pose, to 1, its easier form."""

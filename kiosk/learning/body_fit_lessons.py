@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from kiosk.tracking.blazepose import LANDMARK_TWINS
-from kiosk.tracking.body_fit import BodyFit, Fit
+from kiosk.tracking.body_fit import BodyFit, Fit, height_above_floor, pixel_centres
 from kiosk.tracking.patch import PATCH_PX
 from poses.skeleton import PARENTS, Array, Joint
 
@@ -76,7 +76,7 @@ class BodyFitLessons:
         truth = torch.where(mirror, truth[:, self._twins] * self._flip_x, truth)
         seen = torch.where(mirror[:, 0], seen[:, self._twins], seen)
         z_m, clues, scene, truth = self._reframed(z_m, clues, self._scene[rows], truth)
-        return self._degraded(z_m), self._doubted(clues), scene, truth, seen, self._present[rows]
+        return self._degraded(z_m, scene), self._doubted(clues), scene, truth, seen, self._present[rows]
 
     def _reframed(self, z_m: Tensor, clues: Tensor, scene: Tensor, truth: Tensor) -> tuple[Tensor, ...]:
         """The same scene at another size, cut with another centre, side and reference distance."""
@@ -84,7 +84,7 @@ class BodyFitLessons:
         distance, half_side, dip, camera_height = scene[:, None, None].unbind(-1)
         zoom = 1 + (self._uniform(size, 1, 1) - 0.4) * 0.16
         shift = self._normal(size, 1, 2) * 0.025 * half_side
-        centres = (torch.arange(PATCH_PX, device=self._device) + 0.5) * 2 / PATCH_PX - 1
+        centres = pixel_centres(self._device)
         grid = torch.stack(torch.meshgrid(centres, centres, indexing="xy"), dim=-1)
         grid = grid * zoom[..., None] + (shift / half_side)[:, None]
         z_m = functional.grid_sample(z_m[:, None], grid, mode="nearest", padding_mode="border", align_corners=False)[:, 0]
@@ -97,7 +97,7 @@ class BodyFitLessons:
         scene = [distance * nearer * scale, half_side * zoom * nearer * scale, dip + shift[..., 1:] / distance, camera_height * scale]
         return z_m * scale, clues, torch.cat(scene, dim=-1)[:, 0], truth
 
-    def _degraded(self, z_m: Tensor) -> Tensor:
+    def _degraded(self, z_m: Tensor, scene: Tensor) -> Tensor:
         """Noise, slow warps such as loose cloth and stray light cause, pixels between surfaces, and holes."""
         size = len(z_m)
         blobs = functional.interpolate(self._normal(size, 2, 14, 14), PATCH_PX, mode="bilinear")
@@ -108,7 +108,10 @@ class BodyFitLessons:
         flying = (draw > 1 - 0.4 * strength[:, 2]) & (beside > 0)
         noisy = torch.where(flying, noisy.lerp(beside, self._uniform(*z_m.shape)), noisy)
         lost = (z_m == 0) | (blobs[:, 1] > 3 - 2.3 * strength[:, 3]) | (draw < 0.08 * strength[:, 3])
-        return noisy * ~lost
+        # A polished floor and a far or dark wall return no light.
+        shiny, dark = self._uniform(2, size, 1, 1) < 0.12
+        floor = (height_above_floor(z_m, scene) < 0.02) & (scene[:, 3, None, None] > 0)
+        return noisy * ~(lost | (shiny & floor) | (dark & (z_m > scene[:, 0, None, None] + 1.2)))
 
     def _doubted(self, clues: Tensor) -> Tensor:
         """The colour network errs differently on real people, so its errors here must not be learned by heart."""

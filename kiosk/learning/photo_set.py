@@ -19,6 +19,21 @@ from poses.skeleton import JOINT_COUNT, Array
 # Raise this when the tracker changes, so that cached skeletons are made again.
 _CACHE_VERSION = 1
 
+# Other names for a stance, and poses so like one that a skeleton cannot tell them apart.
+NEAR_TWINS = {
+    "cat": "table",
+    "cow": "table",
+    "fire-log": "easy",
+    "forearm-stand": "headstand",
+    "half-boat": "boat",
+    "half-forward-bend": "standing-forward-bend",
+    "handstand": "headstand",
+    "high-lunge": "warrior-1",
+    "lotus": "easy",
+    "marichi-twist": "half-lord-of-the-fishes",
+    "raised-legs": "legs-up-the-wall",
+}
+
 
 @dataclass(frozen=True)
 class LabelledPhoto:

@@ -66,7 +66,7 @@ def random_attempt(slug: str, rng: np.random.Generator) -> Attempt:
         side="left" if rng.random() < 0.5 else "right",
         ease=rng.uniform(-0.2, 1.05),
         variant=int(rng.integers(variants)) if rng.random() < variants / (variants + 2.5) else None,
-        looseness_deg=rng.uniform(1, 6.5),
+        looseness_deg=rng.uniform(1, 6.5) * stances()[slug].spread,
         fault=checks[rng.integers(len(checks))] if checks and rng.random() < 0.3 else None,
         fault_deg=rng.uniform(0, 22),
         aligned=False,

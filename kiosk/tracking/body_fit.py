@@ -65,7 +65,6 @@ class _Attention(nn.Module):
 
 
 class BodyFit(nn.Module):
-    across: Tensor
     probe_m: Tensor
 
     def __init__(self) -> None:
@@ -84,15 +83,13 @@ class BodyFit(nn.Module):
         self.heads = nn.ModuleList(nn.Sequential(nn.LayerNorm(_WIDTH), nn.Linear(_WIDTH, 6)) for _ in range(_STAGES))
         steps = (torch.arange(_PROBE_SIDE) - _PROBE_SIDE // 2) * _PROBE_STEP_M
         self.register_buffer("probe_m", torch.cartesian_prod(steps, steps), persistent=False)
-        self.register_buffer("across", (torch.arange(PATCH_PX) + 0.5) * 2 / PATCH_PX - 1, persistent=False)
 
     def forward(self, z_m: Tensor, clues: Tensor, scene: Tensor) -> Fit:
         """Takes a batch of `Patch`'s fields, with depth in metres."""
         distance, half_side, dip, camera_height = scene[:, None, None].unbind(-1)
         valid = z_m > 0
         relative = (z_m - distance).clamp(-_DEPTH_SPAN_M, _DEPTH_SPAN_M) * valid
-        down = self.across[:, None] * half_side / distance
-        height = camera_height - z_m * (dip + down * (1 - dip**2).sqrt())
+        height = height_above_floor(z_m, scene)
         above_floor = (height * 4).clamp(-0.5, 1.5) * (valid & (camera_height > 0))
         on_body = (relative.abs() < _DEPTH_SPAN_M) & valid & ((height > 0.035) | (camera_height == 0))
         picture = torch.stack([relative * 2, valid.float(), above_floor, on_body.float()], dim=-1).permute(0, 3, 1, 2)
@@ -122,6 +119,17 @@ class BodyFit(nn.Module):
             stages.append(torch.cat([estimate[..., :2] * (1 + estimate[..., 2:] / distance), estimate[..., 2:]], dim=-1))
             estimate = estimate.detach()
         return Fit(torch.stack(stages), 0.03 * answer[..., 3].clamp(-3, 4).exp(), answer[..., 4], answer[..., 5].mean(dim=1))
+
+
+def pixel_centres(device: torch.device) -> Tensor:
+    """From -1 to 1 across the patch."""
+    return (torch.arange(PATCH_PX, device=device) + 0.5) * 2 / PATCH_PX - 1
+
+
+def height_above_floor(z_m: Tensor, scene: Tensor) -> Tensor:
+    distance, half_side, dip, camera_height = scene[:, None, None].unbind(-1)
+    down = pixel_centres(z_m.device)[:, None] * half_side / distance
+    return camera_height - z_m * (dip + down * (1 - dip**2).clamp(min=0).sqrt())
 
 
 def _look(picture: Tensor, spots: Tensor, mode: str = "bilinear") -> Tensor:

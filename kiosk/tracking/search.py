@@ -24,6 +24,8 @@ _BLIND_MARGIN = 1.25
 # Two sightings agree when their landmarks are, on average, this share of the crop apart.
 _AGREEMENT = 0.04
 _SAME_BODY = 0.15
+# A sighting much less clear than the best is a tree or a shadow, however large.
+_RIVAL_SHARE = 0.7
 
 
 def whole(picture: Array) -> Crop:
@@ -55,7 +57,8 @@ def most_prominent(sightings: Sequence[Sighting], picture: Array) -> list[Sighti
         size = np.hypot(*np.ptp(sighting.pixels.clip(0, picture.shape[1::-1]), axis=0))
         return size * sighting.quality**3 * (1 - min(abs(sighting.next_crop.x / width - 0.5), 0.9))
 
-    chosen = max(sightings, key=prominence)
+    clearest = max(sighting.quality for sighting in sightings)
+    chosen = max((sighting for sighting in sightings if sighting.quality > _RIVAL_SHARE * clearest), key=prominence)
     centre, reach = chosen.pixels.mean(axis=0), _SAME_BODY * chosen.next_crop.side
     return [sighting for sighting in sightings if length(sighting.pixels.mean(axis=0) - centre) <= reach]
 

@@ -1,0 +1,69 @@
+"""What the ResGCN learns from: real people's skeletons, and simulated ones as each tracker gives them."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from gcn.lessons import Examples
+from kiosk.content import stances
+from poses.families import Family
+from poses.likeness import unlikeness_deg
+from poses.skeleton import Array, add_midline, mirror_joints
+
+# Shares of every batch.
+_REAL, _COLOUR, _DEPTH, _EXACT = 0.3, 0.47, 0.13, 0.1
+# Below this the colour network has mostly lost the body, and its skeleton teaches nothing.
+_USABLE_QUALITY = 0.5
+# Each real file gives this many examples: the tracker's answer thrice, and single sightings for the rest.
+_FROM_EACH_FILE, _MERGED = 8, 3
+_NEIGHBOURS, _NEIGHBOUR_POOL = 8, 2500
+_PLAINLY_LIKE_DEG = 24.0
+
+Labelled = tuple[Array, str, Family | None]  # a file's skeletons, its pose and its family
+
+
+def simulated_examples(samples: Mapping[str, Array], fitted: Array) -> list[Examples]:
+    """`fitted` is the body fit's answer for each sample."""
+    posed = (samples["slug"] != "") & samples["present"]
+
+    def examples(joints: Array, rows: Array, share: float, level: bool) -> Examples:
+        slugs = samples["slug"][rows]
+        return Examples(joints[rows], slugs, [stances()[slug].family for slug in slugs], share, level)
+
+    to_room = samples["room_from_view"].transpose(0, 2, 1)
+    return [
+        examples(samples["colour_joints"], posed & (samples["quality"] > _USABLE_QUALITY), _COLOUR, level=False),
+        examples(add_midline(fitted @ to_room), posed, _DEPTH, level=True),
+        examples(add_midline(samples["truth"] @ to_room), posed, _EXACT, level=True),
+    ]
+
+
+def real_examples(files: Sequence[Labelled], rng: np.random.Generator) -> Examples:
+    rows = [
+        (joints[index], pose, family)
+        for joints, pose, family in files
+        for index in [0] * _MERGED + rng.integers(len(joints), size=_FROM_EACH_FILE - _MERGED).tolist()
+    ]
+    joints, poses, families = zip(*rows, strict=True)
+    return Examples(np.array(joints), poses, families, _REAL, level=False)
+
+
+def without_mislabelled(files: Sequence[Labelled], simulated: Examples) -> list[Labelled]:
+    """Web labels are sometimes wrong: a reclined bound angle filed as the seated one, say.
+
+    A file is dropped when its pose is one that is simulated, yet the simulated bodies like it are all of one other
+    family. Twists are spared, because a single view often hides the turn.
+    """
+    rows = np.linspace(0, len(simulated.joints) - 1, min(_NEIGHBOUR_POOL, len(simulated.joints))).astype(int)
+    pool = np.concatenate([simulated.joints[rows], mirror_joints(simulated.joints[rows])])
+    families = np.array([simulated.families[row] for row in rows] * 2, dtype=object)
+
+    def is_doubted(joints: Array, pose: str, family: Family | None) -> bool:
+        if pose not in stances() or family in (None, Family.TWISTING):
+            return False
+        apart_deg = unlikeness_deg(joints[0], pool)
+        nearest = np.argsort(apart_deg)[:_NEIGHBOURS]
+        votes = set(families[nearest])
+        return len(votes) == 1 and not votes & {family, None} and apart_deg[nearest[0]] < _PLAINLY_LIKE_DEG
+
+    return [file for file in files if not is_doubted(*file)]

@@ -1,0 +1,82 @@
+"""How each of the kiosk's three networks is trained."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from gcn.lessons import Examples, Lessons, Student
+from gcn.metrics import best_temperature
+from gcn.phases import PhaseLabeller
+from gcn.recogniser import classify_still
+from gcn.resgcn import N51, Design, ResGCN
+from gcn.training import Schedule, best_device, train
+from kiosk.learning.body_fit_lessons import BodyFitLessons
+from kiosk.learning.examples import Labelled, real_examples, without_mislabelled
+from kiosk.learning.phase_lessons import PhaseLessons, simulated_practices
+from kiosk.tracking.body_fit import BodyFit
+from poses.families import FAMILIES
+from poses.skeleton import Array
+
+BODY_FIT = Schedule(steps=26_000, batch=512, rate=2e-3)
+RESGCN = Schedule(steps=6_000, batch=512, rate=4e-3, weight_decay=0.1)
+PHASES = Schedule(steps=6_000, batch=128, rate=5e-3)
+PRACTICES = 700
+# One real file in this many is kept out of training, to calibrate the probabilities on.
+_CALIBRATION_EVERY = 12
+_ENOUGH_TO_CALIBRATE = 50
+
+
+@dataclass(frozen=True)
+class Run:
+    schedule: Schedule
+    seed: int
+    checkpoint: Path | None
+    watch: Callable[[Iterator[tuple[int, float]], int], None]  # consumes (steps done, loss), given the total
+
+    def fit(self, model: torch.nn.Module, loss_of_batch: Callable[[int], torch.Tensor]) -> None:
+        self.watch(train(model, loss_of_batch, self.schedule, self.seed, self.checkpoint), self.schedule.steps)
+
+
+def train_body_fit(samples: Mapping[str, Array], run: Run) -> BodyFit:
+    torch.manual_seed(run.seed)
+    model = BodyFit().to(best_device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
+    run.fit(model, partial(BodyFitLessons(samples, best_device()).loss, model))
+    return model
+
+
+def fitted_bodies(model: BodyFit, samples: Mapping[str, Array]) -> Array:
+    return BodyFitLessons(samples, best_device()).fit_all(model.to(best_device())).stages[-1].cpu().numpy()
+
+
+def train_resgcn(simulated: Sequence[Examples], real: Sequence[Labelled], run: Run, design: Design = N51) -> ResGCN:
+    """With too few real files to calibrate on, simulated skeletons are kept back instead."""
+    torch.manual_seed(run.seed)
+    sources, kept_back = list(simulated), list(real[::_CALIBRATION_EVERY])
+    if len(kept_back) >= _ENOUGH_TO_CALIBRATE:
+        real = [file for number, file in enumerate(real) if number % _CALIBRATION_EVERY]
+    else:
+        colour, count = sources[0], min(len(sources[0].joints) // _CALIBRATION_EVERY, 1000)
+        kept_back = list(zip(colour.joints[:count, None], colour.poses, colour.families, strict=False))
+        sources[0] = replace(colour, joints=colour.joints[count:], poses=colour.poses[count:], families=colour.families[count:])
+    if real := without_mislabelled(real, sources[0]):
+        sources.append(real_examples(real, np.random.default_rng(run.seed)))
+
+    lessons, network = Lessons(sources, best_device()), ResGCN(design)
+    student = Student(network, len(lessons.poses)).to(best_device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
+    run.fit(student, partial(lessons.loss, student))
+    labelled = [(joints[0], FAMILIES.index(family)) for joints, _, family in kept_back if family]
+    joints, truth = map(np.array, zip(*labelled, strict=True))
+    network.temperature *= best_temperature(classify_still(network, joints)[0], truth)
+    return network
+
+
+def train_phases(run: Run, practices: int = PRACTICES) -> PhaseLabeller:
+    """Small enough for any CPU."""
+    torch.manual_seed(run.seed)
+    model = PhaseLabeller()
+    run.fit(model, partial(PhaseLessons(*simulated_practices(practices, run.seed)).loss, model))
+    return model
