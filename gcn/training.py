@@ -99,8 +99,9 @@ def _as_cuda_graph(step: Callable[[], Tensor]) -> Callable[[], Tensor]:
 
 
 def low_precision(device: torch.device) -> torch.autocast:
-    """bfloat16 on a GPU, and no change on a CPU."""
-    return torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda", cache_enabled=False)
+    """bfloat16 on a GPU, and while training on a CPU that has it, where it is over three times as fast."""
+    wanted = device.type == "cuda" or (torch.is_grad_enabled() and bool(torch.cpu.get_capabilities().get("avx512_bf16")))
+    return torch.autocast(device.type, torch.bfloat16, enabled=wanted, cache_enabled=False)
 
 
 def save_weights(model: nn.Module, path: Path) -> None:

@@ -4,13 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from gcn.recogniser import Recogniser, classify_still, opinion_of_photo
 from kiosk.capture.frame import Frame, Source
-from kiosk.coach.coach import Coach
+from kiosk.coach.coach import SHORTEST_HOLD_S, Coach
 from kiosk.coach.events import Event, Hold
 from kiosk.coach.moment import Moment
 from kiosk.errors import KioskError
 from kiosk.networks import phase_labeller, resgcn
 from kiosk.tracking.tracker import track
+from poses.families import Phase
 from poses.naming import Namer
+from poses.skeleton import Skeleton
 from poses.template import Template
 
 
@@ -42,3 +44,23 @@ def moments(source: Source, namer: Namer) -> Iterator[Moment]:
 
 def holds(source: Source, namer: Namer) -> Iterator[Hold]:
     return (event for moment in moments(source, namer) for event in moment.events if isinstance(event, Hold))
+
+
+def held_skeletons(source: Source, enough_s: float = float("inf")) -> Iterator[list[Skeleton]]:
+    """The skeletons of each steady stretch, named or not. A photo is one. A stretch ends at `enough_s`."""
+    recogniser = Recogniser(resgcn(), phase_labeller())
+    take: list[Skeleton] = []
+    for _, tracked in track(source):
+        if tracked and source.still:
+            yield [tracked.skeleton]
+        for reading in recogniser(tracked.skeleton) if tracked else []:
+            holding = reading.phase is Phase.HOLDING
+            if take and (not holding or reading.since_s > take[-1].time_s or take[-1].time_s - take[0].time_s >= enough_s):
+                yield from _if_long_enough(take)
+                take = []
+            take += [reading.skeleton] if holding else []
+    yield from _if_long_enough(take)
+
+
+def _if_long_enough(take: list[Skeleton]) -> list[list[Skeleton]]:
+    return [take] if take and take[-1].time_s - take[0].time_s >= SHORTEST_HOLD_S else []

@@ -76,7 +76,7 @@ class Pose(Record):
     """What an instructor says about a pose, apart from showing it."""
 
     slug: Slug
-    name: str
+    name: Annotated[str, Field(min_length=1, max_length=60)]
     family: Family
     two_sided: bool = False
     faces: Literal["front", "side", "diagonal"] = "front"

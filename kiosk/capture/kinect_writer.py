@@ -3,6 +3,7 @@
 import json
 import struct
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from scipy.spatial.transform import Rotation
 
 from kiosk.capture.frame import Frame
 from kiosk.capture.lens import Calibration, Lens
+from kiosk.errors import KioskError
 from poses.skeleton import Array
 
 _GRAVITY = 9.81
@@ -21,22 +23,23 @@ _COLOUR_TRACK, _DEPTH_TRACK, _IMU_TRACK = 1, 2, 3
 
 
 def write_recording(path: Path, frames: Iterable[Frame], fps: int = 30) -> int:
-    """For 720p colour and NFOV unbinned depth, at 5, 15 or 30 fps. Returns how many frames it wrote."""
-    count, end_us = 0, 0
+    """At 5, 15 or 30 fps, readable by its owner alone. Returns how many frames it wrote."""
+    captures = ((frame, frame.depth) for frame in frames if frame.depth)
+    first = next(captures, None)
+    if first is None or (first[1].calibration.colour.height, first[1].calibration.depth.height) != (720, 576):
+        raise KioskError(f"{path} was not written: only a Kinect in 720p and NFOV unbinned can be recorded.")
+    count, end_us, calibration = 0, 0, first[1].calibration
+    path.touch(mode=0o600)
     with path.open("wb") as file:
         file.write(_element(0x1A45DFA3, _text(0x4282, "matroska"), _number(0x4287, 2), _number(0x4285, 2)))
         file.write(_element(0x18538067))
         start = file.tell()
-        for frame in frames:
-            if frame.depth is None:
-                continue
-            if not count:
-                calibration = frame.depth.calibration
-                file.write(_head(calibration, fps, 0))
-            end_us = round(frame.time_s * 1e6)
-            file.write(_cluster(frame.colour, frame.depth.image_mm, frame.depth.up, end_us))
-            count += 1
-        if count:
+        file.write(_head(calibration, fps, 0))
+        try:
+            for frame, depth in chain([first], captures):
+                count, end_us = count + 1, round(frame.time_s * 1e6)
+                file.write(_cluster(frame.colour, depth.image_mm, depth.up, end_us))
+        finally:
             size = file.tell() - start
             file.seek(start - 8)
             file.write(_size(size) + _head(calibration, fps, end_us))

@@ -22,6 +22,10 @@ _PLAINLY_LIKE_DEG = 24.0
 Labelled = tuple[Array, str, Family | None]  # a file's skeletons, its pose and its family
 
 
+def is_usable_in_colour(samples: Mapping[str, Array]) -> Array:
+    return (samples["slug"] != "") & samples["present"] & (samples["quality"] > _USABLE_QUALITY)
+
+
 def simulated_examples(samples: Mapping[str, Array], fitted: Array) -> list[Examples]:
     """`fitted` is the body fit's answer for each sample."""
     posed = (samples["slug"] != "") & samples["present"]
@@ -32,7 +36,7 @@ def simulated_examples(samples: Mapping[str, Array], fitted: Array) -> list[Exam
 
     to_room = samples["room_from_view"].transpose(0, 2, 1)
     return [
-        examples(samples["colour_joints"], posed & (samples["quality"] > _USABLE_QUALITY), _COLOUR, level=False),
+        examples(samples["colour_joints"], is_usable_in_colour(samples), _COLOUR, level=False),
         examples(add_midline(fitted @ to_room), posed, _DEPTH, level=True),
         examples(add_midline(samples["truth"] @ to_room), posed, _EXACT, level=True),
     ]

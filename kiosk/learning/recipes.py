@@ -1,5 +1,7 @@
 """How each of the kiosk's three networks is trained."""
 
+import copy
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,15 +17,16 @@ from gcn.recogniser import classify_still
 from gcn.resgcn import N51, Design, ResGCN
 from gcn.training import Schedule, best_device, train
 from kiosk.learning.body_fit_lessons import BodyFitLessons
-from kiosk.learning.examples import Labelled, real_examples, without_mislabelled
+from kiosk.learning.examples import Labelled, real_examples, simulated_examples, without_mislabelled
 from kiosk.learning.phase_lessons import PhaseLessons, simulated_practices
+from kiosk.networks import body_fit
 from kiosk.tracking.body_fit import BodyFit
 from poses.families import FAMILIES
 from poses.skeleton import Array
 
-BODY_FIT = Schedule(steps=26_000, batch=512, rate=2e-3)
-RESGCN = Schedule(steps=6_000, batch=512, rate=4e-3, weight_decay=0.1)
-PHASES = Schedule(steps=6_000, batch=128, rate=5e-3)
+BODY_FIT = Schedule(steps=27_000, batch=512, rate=2e-3)
+RESGCN = Schedule(steps=1_500, batch=256, rate=4e-3, weight_decay=0.1)
+PHASES = Schedule(steps=3_000, batch=128, rate=5e-3)
 PRACTICES = 700
 # One real file in this many is kept out of training, to calibrate the probabilities on.
 _CALIBRATION_EVERY = 12
@@ -38,6 +41,7 @@ class Run:
     watch: Callable[[Iterator[tuple[int, float]], int], None]  # consumes (steps done, loss), given the total
 
     def fit(self, model: torch.nn.Module, loss_of_batch: Callable[[int], torch.Tensor]) -> None:
+        torch.set_num_threads(os.cpu_count() or 1)
         self.watch(train(model, loss_of_batch, self.schedule, self.seed, self.checkpoint), self.schedule.steps)
 
 
@@ -48,29 +52,32 @@ def train_body_fit(samples: Mapping[str, Array], run: Run) -> BodyFit:
     return model
 
 
-def fitted_bodies(model: BodyFit, samples: Mapping[str, Array]) -> Array:
-    return BodyFitLessons(samples, best_device()).fit_all(model.to(best_device())).stages[-1].cpu().numpy()
+def examples_from(samples: Mapping[str, Array]) -> list[Examples]:
+    """The samples' skeletons, with those that depth gives made by the kiosk's own body fit."""
+    model = copy.deepcopy(body_fit()).to(best_device())
+    return simulated_examples(samples, BodyFitLessons(samples, best_device()).fit_all(model).stages[-1].cpu().numpy())
 
 
 def train_resgcn(simulated: Sequence[Examples], real: Sequence[Labelled], run: Run, design: Design = N51) -> ResGCN:
     """With too few real files to calibrate on, simulated skeletons are kept back instead."""
     torch.manual_seed(run.seed)
     sources, kept_back = list(simulated), list(real[::_CALIBRATION_EVERY])
-    if len(kept_back) >= _ENOUGH_TO_CALIBRATE:
+    if len(kept_back) >= _ENOUGH_TO_CALIBRATE or not simulated:
         real = [file for number, file in enumerate(real) if number % _CALIBRATION_EVERY]
     else:
         colour, count = sources[0], min(len(sources[0].joints) // _CALIBRATION_EVERY, 1000)
         kept_back = list(zip(colour.joints[:count, None], colour.poses, colour.families, strict=False))
         sources[0] = replace(colour, joints=colour.joints[count:], poses=colour.poses[count:], families=colour.families[count:])
-    if real := without_mislabelled(real, sources[0]):
+    if real := without_mislabelled(real, sources[0]) if simulated else real:
         sources.append(real_examples(real, np.random.default_rng(run.seed)))
 
     lessons, network = Lessons(sources, best_device()), ResGCN(design)
     student = Student(network, len(lessons.poses)).to(best_device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
     run.fit(student, partial(lessons.loss, student))
     labelled = [(joints[0], FAMILIES.index(family)) for joints, _, family in kept_back if family]
-    joints, truth = map(np.array, zip(*labelled, strict=True))
-    network.temperature *= best_temperature(classify_still(network, joints)[0], truth)
+    if labelled:
+        joints, truth = map(np.array, zip(*labelled, strict=True))
+        network.temperature *= best_temperature(classify_still(network, joints)[0], truth)
     return network
 
 

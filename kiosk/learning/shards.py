@@ -6,9 +6,16 @@ from pathlib import Path
 
 import numpy as np
 
+from kiosk.locations import cache_folder
 from poses.skeleton import Array
 
 SHARD_SAMPLES = 240
+# Raise this when the simulator or the tracker changes, so that samples are made again.
+_CACHE_VERSION = 1
+
+
+def shards_folder() -> Path:
+    return cache_folder() / f"samples-{_CACHE_VERSION}"
 
 
 def shard_paths(folder: Path, numbers: range) -> list[Path]:
@@ -29,8 +36,12 @@ def make_shards(folder: Path, numbers: range, workers: int) -> Iterator[Path]:
             yield from pool.imap_unordered(_make_shard, missing)
 
 
-def load_shards(paths: Sequence[Path]) -> dict[str, Array]:
-    shards = [dict(np.load(path)) for path in paths]
+def load_shards(paths: Sequence[Path], names: Sequence[str] | None = None) -> dict[str, Array]:
+    """Every array, or only those named: the depth patches are most of a shard."""
+    shards = []
+    for path in paths:
+        with np.load(path) as shard:
+            shards.append({name: shard[name] for name in names or shard.files})
     return {name: np.concatenate([shard[name] for shard in shards]) for name in shards[0]}
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kiosk.content import catalogue, stances
+from kiosk.errors import KioskError
 from poses.posing import Aim, pose_body
 from poses.rig import Posture, Proportions, Segment
 from poses.skeleton import Side
@@ -55,6 +56,15 @@ class Attempt:
         posture = (posture if self.side == "left" else posture.mirrored()).placed(np.radians(self.turn_deg))
         joints = posture.joints(body)
         return posture.placed(0, -(joints.min(axis=0) + joints.max(axis=0)) / 2 * [1, 0, 1])
+
+
+def named_fault(slug: str, name: str) -> Check:
+    """The first way to fail the check called `name`."""
+    checks = catalogue()[slug].checks if slug in catalogue() else ()
+    for check in checks:
+        if check.name == name:
+            return check
+    raise KioskError(f"{slug} has no check called {name!r}. It has: {', '.join(dict.fromkeys(check.name for check in checks)) or 'none'}.")
 
 
 def random_attempt(slug: str, rng: np.random.Generator) -> Attempt:

@@ -1,8 +1,5 @@
 """The two BlazePose networks on LiteRT: one finds bodies, the other their joints."""
 
-import contextlib
-import os
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +9,7 @@ from ai_edge_litert import schema_py_generated as schema
 from ai_edge_litert.interpreter import Interpreter
 from scipy.special import expit
 
+from kiosk.native_log import native_log_muted
 from kiosk.tracking.crop import Crop
 from kiosk.tracking.download import DETECTOR, LANDMARKER
 from poses.skeleton import TWINS, Array, Joint
@@ -108,23 +106,10 @@ def _run(network: Interpreter, square: Array, gain: float, bias: float) -> list[
 
 
 def _load(content: bytes) -> Interpreter:
-    with _native_log_muted():
+    with native_log_muted():
         network = Interpreter(model_content=content, num_threads=1)
         network.allocate_tensors()
     return network
-
-
-@contextlib.contextmanager
-def _native_log_muted() -> Iterator[None]:
-    """LiteRT announces its CPU delegate on standard error, and has no setting to stop it."""
-    saved = os.dup(2)
-    try:
-        with Path(os.devnull).open("w") as null:
-            os.dup2(null.fileno(), 2)
-        yield
-    finally:
-        os.dup2(saved, 2)
-        os.close(saved)
 
 
 def _without_mask(content: bytes) -> bytes:

@@ -9,6 +9,7 @@ import numpy as np
 import pygame
 
 from kiosk.errors import KioskError
+from kiosk.native_log import native_log_muted
 from kiosk.voice.synthesis import Synthesiser
 
 # A phrase that cannot start within this long no longer describes what the member is doing.
@@ -19,7 +20,8 @@ _CHIME_HZ = (659.3, 880.0)
 
 def open_mixer() -> None:
     try:
-        pygame.mixer.init(_RATE_HZ, -16, 1, 512, allowedchanges=0)
+        with native_log_muted():
+            pygame.mixer.init(_RATE_HZ, -16, 1, 512, allowedchanges=0)
     except pygame.error as error:
         raise KioskError("No audio device was found. Connect a speaker.") from error
 
@@ -41,8 +43,8 @@ class Voice:
             future.cancel()
         self._ahead = [] if self.trouble else [self._renderer.submit(self._synthesiser.render, text) for text in texts]
 
-    def say(self, text: str, urgent: bool = False) -> None:
-        """It replaces a phrase that is still waiting. An urgent one also cuts short the one being spoken."""
+    def say(self, text: str) -> None:
+        """It replaces a phrase that is still waiting."""
         if self.trouble:
             return
         future: Future[Path] = Future()
@@ -51,8 +53,6 @@ class Voice:
         else:
             future = self._renderer.submit(self._synthesiser.render, text)
         self._next = future, time.monotonic() + _STALE_S
-        if urgent:
-            pygame.mixer.Channel(0).stop()
 
     def hush(self) -> None:
         """Drop the phrase that is waiting."""

@@ -1,0 +1,55 @@
+"""`doctor`."""
+
+import contextlib
+import platform
+from collections import deque
+from importlib.metadata import version
+from itertools import takewhile
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kiosk.cli.shared import SourceName, database_path
+from kiosk.errors import KioskError
+
+if TYPE_CHECKING:
+    from kiosk.doctor.verdict import Verdict
+
+
+def doctor(
+    context: typer.Context,
+    source: SourceName = "kinect",
+    seconds: Annotated[float, typer.Option(min=1, max=60, help="How long to watch the camera.")] = 3.0,
+    record: Annotated[Path | None, typer.Option(metavar="FILE.mkv", help="Also save what a Kinect sees, pictures included.")] = None,
+    report: Annotated[Path | None, typer.Option(metavar="FILE", help="Also save the findings as text.")] = None,
+) -> None:
+    """Check the camera, its placement, the models, the voice and the database, and say how to fix each."""
+    from kiosk.doctor.software import check_software
+
+    if record and record.exists():
+        raise KioskError(f"{record} already exists. Choose a new name for the recording.")
+    verdicts = [*_check_camera(source, seconds, record), *check_software(database_path(context))]
+    findings = "\n".join(map(str, verdicts))
+    print(findings)
+    if report:
+        report.write_text(f"yoga-kiosk {version('yoga-kiosk')} on {platform.platform()}\n{findings}\n", encoding="utf-8")
+    raise typer.Exit(int(not all(verdict.passed for verdict in verdicts)))
+
+
+def _check_camera(name: str, seconds: float, record: Path | None) -> list["Verdict"]:
+    from kiosk.capture.kinect_writer import write_recording
+    from kiosk.capture.sources import open_source
+    from kiosk.doctor.camera import CameraCheck
+    from kiosk.doctor.verdict import Verdict, attempt
+
+    check, saved = CameraCheck(), []
+    try:
+        with contextlib.closing(open_source(name)) as source:
+            frames = check.watch(takewhile(lambda frame: frame.time_s < seconds, source))
+            if record:
+                saved = [attempt("recording", lambda: f"{record} holds {write_recording(record, frames)} frames, with pictures of whoever was in view.")]
+            deque(frames, maxlen=0)
+    except KioskError as error:
+        return [Verdict("camera", False, str(error))]
+    return [*check.verdicts(source.name), *saved]

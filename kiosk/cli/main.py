@@ -1,0 +1,37 @@
+"""`yoga-kiosk`. Commands import what they need when they run, so that `--help` and `history` answer at once."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kiosk.cli import analyze, doctor, evaluate, history, poses, run, simulate, train
+from kiosk.errors import KioskError
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (run.demo, run.run, analyze.analyze, analyze.track, history.history, doctor.doctor, train.train, evaluate.evaluate):
+    app.command()(command)
+app.add_typer(poses.app, name="poses")
+app.add_typer(simulate.app, name="simulate")
+
+
+@app.callback()
+def options(
+    context: typer.Context,
+    db: Annotated[Path | None, typer.Option(metavar="FILE", help="The database, in place of the one in the data folder.")] = None,
+) -> None:
+    """A yoga coach for a gym's wall."""
+    context.obj = db
+
+
+def main() -> None:
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are tiny, and idle threads spin
+    try:
+        app()
+    except KioskError as error:
+        sys.exit(str(error))
+    except OSError as error:
+        sys.exit(f"{error.filename or 'A file'}: {error.strerror or error}. Check the path, its permissions and the disk's free space.")

@@ -1,0 +1,107 @@
+"""`poses`: the catalogue and its templates."""
+
+import contextlib
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kiosk.cli.shared import AsJson, SourceName, database_path, open_templates, print_json, print_table
+from kiosk.errors import KioskError
+from poses.families import Family
+
+if TYPE_CHECKING:
+    from poses.template import Pose, Template
+
+app = typer.Typer(no_args_is_help=True, help="List, record and publish the poses' templates.")
+Slug = Annotated[str, typer.Argument(metavar="SLUG", help="The pose, such as warrior-2.", callback=lambda slug: slug.strip().lower())]
+
+
+def _status(template: "Template", published: dict[str, "Template"]) -> str:
+    live = published.get(template.pose.slug)
+    state = "published" if live and live.version == template.version else "not published"
+    return f"{state}; starter, not yet approved by an instructor" if template.starter else state
+
+
+@app.command("list")
+def list_poses(context: typer.Context, as_json: AsJson = False) -> None:
+    """List every pose, with the version that grades it."""
+    with open_templates(database_path(context)) as store:
+        published = store.published()
+        templates = [*published.values(), *(each for slug, each in store.newest().items() if slug not in published)]
+    if as_json:
+        for each in templates:
+            pose = each.pose
+            print_json({"pose": pose.slug, "name": pose.name, "family": pose.family, "version": each.version, "published": pose.slug in published, "starter": each.starter})
+    else:
+        rows = ([each.pose.slug, each.pose.name, each.pose.family, str(each.version), _status(each, published)] for each in templates)
+        print_table(["pose", "name", "family", "version", "status"], rows)
+
+
+@app.command()
+def show(context: typer.Context, slug: Slug, as_json: AsJson = False) -> None:
+    """Show a pose's versions, and the checks of the one that grades it."""
+    with open_templates(database_path(context)) as store:
+        versions, published = store.require(slug), store.published()
+    template = published.get(slug, versions[-1])
+    if as_json:
+        print_json(template.model_dump(mode="json"))
+        return
+    print(f"{template.pose.name} ({template.pose.family}), with the camera to the {template.pose.faces}")
+    for version in versions:
+        print(f"  version {version.version}: {_status(version, published)}")
+    rows = (
+        [check.name, f"{template.targets_deg[check.key]:.0f}°", f"{check.fault} {check.limit_deg:.0f}°", check.say or "(silent)"]
+        for check in template.pose.checks
+        if check.key in template.targets_deg
+    )
+    print_table(["check", "target", "fault", "cue"], rows)
+
+
+@app.command()
+def record(
+    context: typer.Context,
+    slug: Slug,
+    source: SourceName = "kinect",
+    name: Annotated[str | None, typer.Option(help="What members see and hear. A new pose needs it.")] = None,
+    family: Annotated[Family | None, typer.Option(case_sensitive=False, help="A new pose needs it.")] = None,
+    two_sided: Annotated[bool, typer.Option("--two-sided", help="A new pose that is done on each side.")] = False,
+) -> None:
+    """Record a draft template from the steady part of a take. It grades nobody until it is published."""
+    from kiosk.capture.sources import open_source
+    from kiosk.takes import template_from
+
+    with open_templates(database_path(context)) as store:
+        previous = store.published().get(slug) or store.newest().get(slug)
+    changes = {key: value for key, value in {"name": name, "family": family, "two_sided": two_sided}.items() if value}
+    pose = _pose(slug, previous, changes)
+    with contextlib.closing(open_source(source)) as opened:
+        if opened.live:
+            print(f"Take {pose.name} on the mat, and hold it still.", flush=True)
+        template = template_from(opened, pose, previous)
+    with open_templates(database_path(context)) as store:
+        template = store.add(template)
+    print(f"Recorded {slug} version {template.version} as a draft. To use it: yoga-kiosk poses publish {slug}")
+
+
+@app.command()
+def publish(
+    context: typer.Context,
+    slug: Slug,
+    version: Annotated[int | None, typer.Option(help="An older version to go back to, in place of the newest.")] = None,
+) -> None:
+    """Grade members against a version from the kiosk's next start. Past scores do not change."""
+    with open_templates(database_path(context)) as store:
+        print(f"Published {slug} version {store.publish(slug, version).version}.")
+
+
+def _pose(slug: str, previous: "Template | None", changes: dict[str, object]) -> "Pose":
+    from pydantic import ValidationError
+
+    from poses.template import Pose
+
+    if previous is None and not {"name", "family"} <= changes.keys():
+        raise KioskError(f"There is no pose called {slug!r} yet. Check `yoga-kiosk poses list`, or add it with --name and --family.")
+    try:
+        return Pose.model_validate((previous.pose.model_dump() if previous else {"slug": slug}) | changes)
+    except ValidationError as error:
+        raise KioskError("A pose's slug is lower-case words joined by hyphens, such as high-plank, and it and the name are at most 60 letters.") from error

@@ -1,0 +1,77 @@
+"""Options and output that several commands have in common."""
+
+import contextlib
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from kiosk.errors import KioskError
+from kiosk.locations import default_database
+
+if TYPE_CHECKING:
+    from kiosk.coach.events import Cue, Hold
+    from kiosk.store.templates import Templates
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+SourceName = Annotated[str, typer.Option("--source", metavar="SOURCE", help="kinect, webcam, webcam:N or a file.")]
+_Item = TypeVar("_Item")
+
+
+def database_path(context: typer.Context) -> Path:
+    return context.obj or default_database()
+
+
+@contextlib.contextmanager
+def open_templates(path: Path) -> Iterator["Templates"]:
+    from kiosk.store.database import open_database
+    from kiosk.store.templates import Templates
+
+    with open_database(path) as db:
+        yield Templates(db)
+
+
+def print_json(row: object) -> None:
+    print(json.dumps(row), flush=True)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    lines = [header, *rows]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        print("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
+
+
+def with_progress(items: Iterable[_Item], description: str, total: int | None = None) -> Iterable[_Item]:
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(items, description, total, console=Console(stderr=True))
+
+
+def describe_hold(hold: "Hold") -> str:
+    name = hold.pose or "pose not recognised"
+    side = f", {hold.side} side" if hold.side else ""
+    score = "not graded" if hold.score is None else f"alignment {hold.score:.0f}"
+    when = f"{hold.start_s:.1f} to {hold.end_s:.1f} s: " if hold.end_s else ""
+    return f"{when}{name}{side} ({hold.family}), {score}"
+
+
+def describe_cue(cue: "Cue") -> str:
+    return f'"{cue.text}" ({cue.check}: {cue.measured_deg:.0f}°, limit {cue.limit_deg:.0f}°)'
+
+
+def print_holds(holds: Iterable["Hold"]) -> None:
+    for hold in holds:
+        print(f"  {describe_hold(hold)}")
+        for cue in hold.cues:
+            print(f"    {describe_cue(cue)}")
+
+
+def require_simulator() -> None:
+    from importlib.util import find_spec
+
+    if not (find_spec("anny") and find_spec("embreex")):
+        raise KioskError("The simulator is not installed. Run `make develop`, or install yoga-kiosk with its `sim` extra.")

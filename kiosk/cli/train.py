@@ -1,0 +1,98 @@
+"""`train`."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kiosk.cli.shared import require_simulator, with_progress
+from kiosk.errors import KioskError
+
+if TYPE_CHECKING:
+    from kiosk.learning.examples import Labelled
+    from poses.skeleton import Array
+
+
+class Network(StrEnum):
+    RESGCN = "resgcn"
+    PHASES = "phases"
+    BODY_FIT = "body-fit"
+
+
+_SAMPLES = {Network.RESGCN: 24_000, Network.BODY_FIT: 108_000}
+
+
+def train(
+    folders: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[FOLDER...]", help="Labelled photos or recordings. With none, only simulated members are used."),
+    ] = None,
+    out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where the weights and checkpoints go.")] = Path("weights"),
+    network: Annotated[Network, typer.Option(help="Which network to train.")] = Network.RESGCN,
+    samples: Annotated[int | None, typer.Option(min=0, help="How many simulated frames to render, or take from the cache.")] = None,
+    steps: Annotated[int | None, typer.Option(min=1, help="In place of the recipe's.")] = None,
+    batch: Annotated[int | None, typer.Option(min=8, help="In place of the recipe's.")] = None,
+    seed: Annotated[int, typer.Option(min=0, help="Seeds the weights and the batches.")] = 0,
+) -> None:
+    """Train a network, on a GPU if there is one. Run it again to go on from where it stopped."""
+    from gcn.training import save_weights
+    from kiosk.learning import recipes
+
+    folders, samples = folders or [], _SAMPLES.get(network, 0) if samples is None else samples
+    if folders and network is not Network.RESGCN:
+        raise KioskError(f"The {network} network learns from simulation alone. Leave out the folders.")
+    if network is not Network.PHASES and not folders and not samples:
+        raise KioskError("There is nothing to train on. Name a folder, or give --samples more than 0.")
+    if samples:
+        require_simulator()
+    out.mkdir(parents=True, exist_ok=True)
+    real = real_files(folders)
+    schedule = {Network.RESGCN: recipes.RESGCN, Network.PHASES: recipes.PHASES, Network.BODY_FIT: recipes.BODY_FIT}[network]
+    schedule = replace(schedule, steps=steps or schedule.steps, batch=batch or schedule.batch)
+    # A checkpoint belongs to one run's settings and data.
+    settings = repr((schedule, samples, seed, [(joints.tobytes(), pose, family) for joints, pose, family in real]))
+    checkpoint = out / f"{network}-{hashlib.sha256(settings.encode()).hexdigest()[:8]}.checkpoint"
+    run = recipes.Run(schedule, seed, checkpoint, _watch)
+    if network is Network.PHASES:
+        save_weights(recipes.train_phases(run), out / f"{network}.pt")
+    elif network is Network.BODY_FIT:
+        save_weights(recipes.train_body_fit(_simulated(samples), run), out / f"{network}.pt")
+    else:
+        simulated = recipes.examples_from(_simulated(samples)) if samples else []
+        save_weights(recipes.train_resgcn(simulated, real, run), out / f"{network}.pt")
+    checkpoint.unlink()
+    print(f"Wrote {out / network}.pt. To use it, set YOGA_KIOSK_WEIGHTS={out.resolve()}")
+
+
+def real_files(folders: list[Path]) -> list["Labelled"]:
+    from kiosk.learning.labelled_files import NEAR_TWINS, list_files
+    from kiosk.learning.real_skeletons import skeletons_of
+
+    files = [file for folder in folders for file in list_files(folder)]
+    tracked = [(skeletons_of(file.path), file) for file in with_progress(files, "Tracking")] if files else []
+    real = [(joints, NEAR_TWINS.get(file.pose, file.pose), file.family) for joints, file in tracked if len(joints)]
+    if files and not real:
+        raise KioskError("Nobody holds a pose in any of the listed files.")
+    return real
+
+
+def _simulated(samples: int) -> dict[str, "Array"]:
+    from kiosk.learning.shards import SHARD_SAMPLES, load_shards, make_shards, shards_folder
+
+    shards = range(-(-samples // SHARD_SAMPLES))
+    return load_shards(sorted(with_progress(make_shards(shards_folder(), shards, os.cpu_count() or 1), "Simulating", len(shards))))
+
+
+def _watch(reports: Iterator[tuple[int, float]], total: int) -> None:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True)) as progress:
+        task = progress.add_task("Training", total=total)
+        for done, loss in reports:
+            progress.update(task, completed=done, description=f"Training, loss {loss:.3f}")

@@ -1,0 +1,74 @@
+"""Checks of the camera and where it hangs, from a few seconds of its frames."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from kiosk.capture.frame import Depth, Frame
+from kiosk.capture.lens import Lens
+from kiosk.doctor.verdict import Verdict
+from kiosk.tracking.ground import ADVISED_HEIGHT_M, MAT_DISTANCE_M, Ground
+from poses.skeleton import Array
+
+_MIN_FPS = 25.0
+_MIN_VALID_SHARE = 0.3
+_MAX_TILT_DEG = 10.0
+_HEIGHT_M = (0.7, 1.6)
+# Where a member of 2 m reaches, as (x, y, nearer than the mat's centre).
+_REACHES = {
+    "raised hands": ([[0, 2.4, 0], [0, 0, 0]], "Level the camera, or move the mat back to 3 m."),
+    "lying body": ([[-1.1, 0, 0.3], [1.1, 0, 0.3]], "Tip the camera down a little, lower it, or move the mat back to 3 m."),
+}
+
+
+class CameraCheck:
+    """Watches frames go by, and keeps only the last depth picture."""
+
+    def __init__(self) -> None:
+        self._times_s: list[float] = []
+        self._depth: Depth | None = None
+
+    def watch(self, frames: Iterable[Frame]) -> Iterator[Frame]:
+        for frame in frames:
+            if frame.colour is not None:
+                self._times_s.append(frame.time_s)
+            if frame.depth and frame.depth.image_mm is not None:
+                self._depth = frame.depth
+            yield frame
+
+    def verdicts(self, name: str) -> list[Verdict]:
+        if not self._times_s:
+            return [Verdict("camera", False, f"{name} opened but sent no picture.", "Use a USB 3 port of its own, and its power supply.")]
+        fps = (len(self._times_s) - 1) / max(self._times_s[-1] - self._times_s[0], 1e-3)
+        return [
+            Verdict("camera", True, f"{name} sends pictures."),
+            Verdict("frame rate", fps >= _MIN_FPS, f"{fps:.0f} frames a second.", "It should be 30. Use a USB 3 port with no hub, and more light."),
+            *self._depth_verdicts(),
+        ]
+
+    def _depth_verdicts(self) -> Iterator[Verdict]:
+        depth = self._depth
+        if depth is None or depth.image_mm is None:
+            yield Verdict("depth", False, "There is none, so checks that need it stay silent.", "Use an Azure Kinect.")
+            return
+        valid = float((depth.image_mm > 0).mean())
+        yield Verdict("depth", valid >= _MIN_VALID_SHARE, f"{valid:.0%} of the picture has depth.", "Keep sunlight and mirrors out of view, and clean the camera's window.")
+        ground = Ground.from_depth(depth, depth.image_mm)
+        right_up, _, forward_up = ground.room_from_colour[1]
+        pitch_deg, roll_deg = np.degrees(np.arcsin([forward_up, right_up]))
+        tilt = f"The camera looks {abs(pitch_deg):.0f}° {'up' if pitch_deg > 0 else 'down'} and is rolled {abs(roll_deg):.0f}°."
+        yield Verdict("tilt", bool(max(abs(pitch_deg), abs(roll_deg)) <= _MAX_TILT_DEG), tilt, "Level it.")
+        if ground.floor_m is None:
+            yield Verdict("floor", False, "No floor is in view.", "Clear the floor, lay the mat, and level the camera.")
+            return
+        fits = _HEIGHT_M[0] <= ground.floor_m <= _HEIGHT_M[1]
+        yield Verdict("floor", fits, f"The camera is {ground.floor_m:.2f} m above it.", f"Mount it at about {ADVISED_HEIGHT_M} m.")
+        for check, (reach, remedy) in _REACHES.items():
+            points = np.array(reach) - [0, 0, MAT_DISTANCE_M]
+            calibration = ground.calibration
+            fits = _inside(ground.to_colour_pixels(points), calibration.colour) and _inside(calibration.depth.project(ground.to_depth_frame(points)), calibration.depth)
+            yield Verdict(check, fits, f"{'In' if fits else 'Out of'} view for a tall member {MAT_DISTANCE_M} m away.", remedy)
+
+
+def _inside(pixels: Array, lens: Lens) -> bool:
+    return bool(((pixels >= 0) & (pixels < (lens.width, lens.height))).all())

@@ -1,0 +1,25 @@
+"""One check's outcome."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from kiosk.errors import KioskError
+
+
+@dataclass(frozen=True)
+class Verdict:
+    check: str
+    passed: bool
+    finding: str
+    remedy: str = ""  # shown only on a failure
+
+    def __str__(self) -> str:
+        return f"ok    {self.check}: {self.finding}" if self.passed else f"FIX   {self.check}: {self.finding} {self.remedy}".rstrip()
+
+
+def attempt(check: str, probe: Callable[[], str]) -> Verdict:
+    """A `KioskError` already says what to do."""
+    try:
+        return Verdict(check, True, probe())
+    except KioskError as error:
+        return Verdict(check, False, str(error))

@@ -1,0 +1,41 @@
+"""Opens and closes the window."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+
+import pygame
+
+from kiosk.native_log import native_log_muted
+from kiosk.screen.theme import forget_fonts
+
+_WINDOW_PX = (1280, 720)
+
+
+def has_display() -> bool:
+    """Without one, SDL quietly picks a driver that shows nothing. That counts only when it was asked for."""
+    try:
+        with native_log_muted():
+            pygame.display.init()
+    except pygame.error:
+        return False
+    return "SDL_VIDEODRIVER" in os.environ or pygame.display.get_driver() not in ("offscreen", "dummy")
+
+
+@contextlib.contextmanager
+def open_window(full_screen: bool) -> Iterator[None]:
+    pygame.display.init()
+    pygame.font.init()
+    try:
+        pygame.display.set_caption("Yoga Kiosk")
+        pygame.display.set_mode(*(((0, 0), pygame.FULLSCREEN) if full_screen else (_WINDOW_PX, pygame.RESIZABLE)))
+        pygame.mouse.set_visible(not full_screen)
+        yield
+    finally:
+        forget_fonts()
+        pygame.font.quit()
+        pygame.display.quit()
+
+
+def wants_to_quit() -> bool:
+    return any(event.type == pygame.QUIT or (event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE) for event in pygame.event.get())

@@ -1,0 +1,44 @@
+"""Every stance in one picture, to check by eye: a wrong pose here would poison training and templates."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from kiosk.simulation.anny_bank import load_bank
+from kiosk.simulation.camera import Camera, Mount
+from kiosk.simulation.member import Member
+from kiosk.simulation.practice import Attempt
+from kiosk.simulation.room import Room
+from kiosk.simulation.scene import UNSEEN_BANK
+from kiosk.tracking.crop import Crop
+
+_TILE_PX = 190
+_STRIPS_ACROSS = 2
+
+
+def strips(slugs: Iterable[str]) -> Iterator[Image.Image]:
+    """For each stance: its best view, another, its right side and its easier form."""
+    rng = np.random.default_rng(0)
+    camera = Camera(replace(Room.random(rng), furniture=()), Mount(pitch_deg=3))
+    for slug in slugs:
+        member, tiles = Member.random(load_bank(UNSEEN_BANK), rng), []
+        for attempt in (Attempt(slug), Attempt(slug, turn_deg=50), Attempt(slug, "right"), Attempt(slug, ease=1)):
+            mesh = member.mesh(attempt.posture(member.body.proportions, rng))
+            pixels = camera.calibration.colour.project((mesh.vertices - camera.mount.position) @ camera.mount.room_from_camera)
+            x, y = (pixels.min(axis=0) + pixels.max(axis=0)) / 2
+            tiles.append(Crop(x, y, 1.12 * np.ptp(pixels, axis=0).max()).cut(camera.colour([mesh]), _TILE_PX))
+        strip = Image.fromarray(np.hstack(tiles))
+        ImageDraw.Draw(strip).text((3, 1), slug, "white", font_size=15, stroke_width=2, stroke_fill="black")
+        yield strip
+
+
+def write_sheet(path: Path, rows: Iterable[Image.Image]) -> None:
+    images = list(rows)
+    width, height = images[0].size
+    sheet = Image.new("RGB", (width * _STRIPS_ACROSS, height * -(-len(images) // _STRIPS_ACROSS)))
+    for number, strip in enumerate(images):
+        sheet.paste(strip, (number % _STRIPS_ACROSS * width, number // _STRIPS_ACROSS * height))
+    sheet.save(path, "PNG")
