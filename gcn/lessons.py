@@ -105,7 +105,7 @@ class Lessons:
         return self._bent(joints, 0.14 * self._uniform(size, 1, 1) + 0.3 * hidden[..., None])
 
     def _tipped(self, joints: Tensor, rows: Tensor) -> Tensor:
-        """A photo may be taken from above or askew, and its z is rough."""
+        """A photo may be taken from above, askew or squeezed, and its z is a guess."""
         size = len(joints)
         loose = 1 - 0.85 * self._level[rows, None]
         x, y, z = joints.unbind(-1)
@@ -114,10 +114,9 @@ class Lessons:
         roll = loose * 0.08 * self._normal(size, 1)
         y, z = y * pitch.cos() - z * pitch.sin(), z * pitch.cos() + y * pitch.sin()
         x, y = x * roll.cos() - y * roll.sin(), y * roll.cos() + x * roll.sin()
-        return torch.stack([x, y, z], dim=-1) * (1 + loose[..., None] * self._normal(size, 1, 3) * self._stretch())
-
-    def _stretch(self) -> Tensor:
-        return 0.06 + 0.12 * (torch.arange(3, device=self._device) == 2)
+        guessed = self._bent(joints, 0.3 * self._uniform(size, 1, 1))[..., 2] - joints[..., 2]
+        z = z * (1 + 0.18 * loose * self._normal(size, 1)) + loose * (guessed + 0.15 * self._normal(size, 1) * y)
+        return torch.stack([x * (1 + 0.08 * loose * self._normal(size, 1)), y, z], dim=-1)
 
     def _tensor(self, array: Array) -> Tensor:
         return torch.tensor(array, dtype=torch.float32, device=self._device)

@@ -4,9 +4,9 @@ import functools
 
 import numpy as np
 
-from kiosk.content import catalogue
+from kiosk.content import catalogue, stances
 from kiosk.simulation.practice import Attempt
-from poses.reference import make_template
+from poses.reference import as_body, make_template
 from poses.rig import AVERAGE_BODY
 from poses.skeleton import Skeleton
 from poses.template import Template
@@ -14,8 +14,11 @@ from poses.template import Template
 
 @functools.cache
 def starter_template(slug: str) -> Template:
-    joints = Attempt(slug).posture(AVERAGE_BODY, np.random.default_rng(0)).joints(AVERAGE_BODY)
-    return make_template(catalogue()[slug], [Skeleton.exact(joints)], starter=True)
+    variants = [Attempt(slug, ease=0.3, variant=number, aligned=False) for number in range(len(stances()[slug].variants))]
+    attempts = [Attempt(slug), Attempt(slug, ease=0.5, aligned=False), Attempt(slug, ease=1, aligned=False), *variants]
+    full, *others = (attempt.posture(AVERAGE_BODY, np.random.default_rng(0)).joints(AVERAGE_BODY) for attempt in attempts)
+    template = make_template(catalogue()[slug], [Skeleton.exact(full)])
+    return template.model_copy(update={"other_forms": tuple(map(as_body, others)), "starter": True})
 
 
 def starter_templates() -> list[Template]:

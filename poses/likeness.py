@@ -3,7 +3,7 @@
 import numpy as np
 
 from poses.geometry import angle_deg, best_yaw_rad, unit, yaw_matrix
-from poses.skeleton import Array
+from poses.skeleton import Array, Skeleton
 from poses.skeleton import Joint as J
 
 # Lines through the body, and how much each says of the pose. Arms vary most between ways of doing one pose.
@@ -21,6 +21,10 @@ _LINES = (
     (J.RIGHT_ELBOW, J.RIGHT_WRIST, 0.4),
 )
 LINE_STARTS, LINE_ENDS, _WEIGHTS = map(np.array, zip(*_LINES, strict=True))
+_HEADINGS = 36
+# How much each axis counts, with depth and without.
+_TRUSTED = {True: np.ones(3), False: np.array([1, 1, 0.4])}
+_HIDDEN_WEIGHT = 0.25
 
 
 def line_directions(joints: Array) -> Array:
@@ -36,3 +40,21 @@ def unlikeness_deg(joints: Array, target: Array) -> Array:
     """The mean angle between their limbs, once turned to face the same way. Either may be a batch."""
     turned = line_directions(joints) @ np.swapaxes(yaw_matrix(heading_rad(joints, target)), -1, -2)
     return np.average(angle_deg(turned, line_directions(target)), axis=-1, weights=_WEIGHTS)
+
+
+class Gallery:
+    """Known bodies at every heading, to compare with what a camera sees."""
+
+    def __init__(self, bodies: Array) -> None:
+        """(..., joints, 3)."""
+        turns = yaw_matrix(np.linspace(0, 2 * np.pi, _HEADINGS, endpoint=False))
+        turned = line_directions(bodies)[..., None, :, :] @ turns
+        self._directions = {depth: unit(turned * scale).astype(np.float32) for depth, scale in _TRUSTED.items()}
+
+    def unlikeness_deg(self, skeleton: Skeleton) -> Array:
+        """As the function of that name, but hidden limbs, and a z that no depth measured, count for little."""
+        seen = unit(line_directions(skeleton.joints) * _TRUSTED[skeleton.has_depth]).astype(np.float32)
+        known = np.minimum(skeleton.confidence[LINE_STARTS], skeleton.confidence[LINE_ENDS])
+        weights = _WEIGHTS * (known + _HIDDEN_WEIGHT)
+        cosines = np.einsum("...lx,lx->...l", self._directions[skeleton.has_depth], seen)
+        return np.degrees(np.arccos(cosines.clip(-1, 1)) @ (weights / weights.sum())).min(axis=-1)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
-from poses.likeness import unlikeness_deg
-from poses.skeleton import Array, Side, mirror_joints
+from poses.likeness import Gallery
+from poses.skeleton import Array, Side, Skeleton, mirror_joints
 from poses.template import Template
 
 # Nearness is the cosine between embeddings, which knows that hands on hips are still a tree, less a little for
@@ -39,17 +39,19 @@ class Namer:
     def __init__(self, templates: Sequence[Template], embed: Callable[[Array], Array], attempted: str | None = None) -> None:
         """`embed` takes still bodies (n, joints, 3) to unit vectors. With `attempted`, no other pose is named."""
         self._templates = templates
-        left = np.array([template.joints for template in templates])
-        self._bodies = np.stack([left, mirror_joints(left)])
-        self._embeddings = embed(np.concatenate(self._bodies)).reshape(2, len(templates), -1).mean(axis=0)
-        self._embeddings /= np.linalg.norm(self._embeddings, axis=-1, keepdims=True)
+        forms = [template.forms for template in templates]
+        self._first_forms = np.cumsum([0, *map(len, forms[:-1])])
+        left = np.concatenate(forms)
+        self._gallery = Gallery(np.stack([left, mirror_joints(left)]))
+        self._embeddings = embed(left)
         self._attempted = np.array([template.pose.slug == attempted for template in templates])
 
-    def match(self, joints: Array, embedding: Array) -> Match:
+    def match(self, skeleton: Skeleton, embedding: Array) -> Match:
         """The likeliest template, with its chance against the others and against a pose that has none."""
-        by_side_deg = unlikeness_deg(joints, self._bodies)
+        by_side_deg = np.minimum.reduceat(self._gallery.unlikeness_deg(skeleton), self._first_forms, axis=1)
         apart_deg = by_side_deg.min(axis=0)
-        nearness = self._embeddings @ embedding - _NEARNESS_A_DEGREE * apart_deg + _ATTEMPTED_BONUS * self._attempted
+        nearness = np.maximum.reduceat(self._embeddings @ embedding, self._first_forms)
+        nearness += _ATTEMPTED_BONUS * self._attempted - _NEARNESS_A_DEGREE * apart_deg
         nearness += _CLOSE_BONUS_A_DEGREE * np.maximum(_CLOSE_DEG - apart_deg, 0)
         chances = softmax(_SHARPNESS * np.append(nearness, _UNKNOWN_NEARNESS))[:-1]
         best = int((self._attempted if self._attempted.any() else chances).argmax())

@@ -6,8 +6,8 @@ import numpy as np
 
 from poses.grading import Finding, measure
 from poses.likeness import unlikeness_deg
-from poses.skeleton import Joint, Skeleton, mirror_joints
-from poses.template import Pose, Template
+from poses.skeleton import Array, Joint, Skeleton, mirror_joints
+from poses.template import Body, Pose, Template
 
 _CORE = [Joint(joint) for joint in range(Joint.LEFT_SHOULDER, Joint.LEFT_HEEL)]
 # A take in which a check's measure wanders more than this is too wobbly to be anyone's target.
@@ -20,12 +20,12 @@ class RefusedTake(ValueError):
     """The message says why, in words for an instructor."""
 
 
-def make_template(pose: Pose, take: Sequence[Skeleton], previous: Template | None = None, starter: bool = False) -> Template:
+def make_template(pose: Pose, take: Sequence[Skeleton], previous: Template | None = None) -> Template:
     """A check that this source cannot judge keeps its target from `previous`."""
     body = Skeleton.mean(take)
     _require_seen(body)
     if previous:
-        left_deg, right_deg = (unlikeness_deg(joints, previous.joints) for joints in (body.joints, mirror_joints(body.joints)))
+        left_deg, right_deg = (unlikeness_deg(joints, previous.forms).min() for joints in (body.joints, mirror_joints(body.joints)))
         if min(left_deg, right_deg) > _SAME_POSE_DEG:
             raise RefusedTake(f"it does not look like {pose.name}. Show that pose, or record this one under a new name")
         if pose.two_sided and right_deg < left_deg:
@@ -45,8 +45,12 @@ def make_template(pose: Pose, take: Sequence[Skeleton], previous: Template | Non
                 raise RefusedTake(f"it is {finding.excess_deg:.0f}° past the limit of the check {check.name}. {check.say or ''}".rstrip(". "))
             if finding.excess_deg > 0:
                 targets[key] = check.limit_deg
-    reference = (body.joints - body.joints[Joint.PELVIS]).round(4).tolist()
-    return Template(pose=pose, reference=reference, targets_deg=targets, spread_deg=spreads, starter=starter)
+    other_forms = previous.other_forms if previous else ()
+    return Template(pose=pose, reference=as_body(body.joints), other_forms=other_forms, targets_deg=targets, spread_deg=spreads, starter=False)
+
+
+def as_body(joints: Array) -> Body:
+    return tuple(map(tuple, (joints - joints[Joint.PELVIS]).round(4).tolist()))
 
 
 def _require_seen(body: Skeleton) -> None:

@@ -13,6 +13,7 @@ from poses.measures import MEASURES
 from poses.skeleton import JOINT_COUNT, Array, Joint, Side
 
 Slug = Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=60)]
+Body = Annotated[tuple[tuple[FiniteFloat, FiniteFloat, FiniteFloat], ...], Field(min_length=JOINT_COUNT, max_length=JOINT_COUNT)]
 _OTHER_SIDE = {"left": "right", "right": "left"}
 
 
@@ -100,10 +101,8 @@ class Template(Record):
     """One version of a pose's reference, on its left side."""
 
     pose: Pose
-    reference: Annotated[
-        tuple[tuple[FiniteFloat, FiniteFloat, FiniteFloat], ...],
-        Field(min_length=JOINT_COUNT, max_length=JOINT_COUNT),
-    ]
+    reference: Body
+    other_forms: tuple[Body, ...] = ()  # easier ways and variants, by which the pose is also recognised
     targets_deg: dict[str, FiniteFloat]  # by `Check.key`: the reference's own measurement
     spread_deg: dict[str, FiniteFloat]  # by `Check.key`: how much it varied over the take
     starter: bool  # posed on the rig by a model, and not approved by an instructor
@@ -112,3 +111,8 @@ class Template(Record):
     @property
     def joints(self) -> Array:
         return np.array(self.reference)
+
+    @property
+    def forms(self) -> Array:
+        """The reference, then the other forms. (forms, joints, 3)."""
+        return np.array([self.reference, *self.other_forms])

@@ -18,7 +18,7 @@ from poses.template import Template
 ANNOUNCE_CHANCE = 0.8
 _PHOTO_CHANCE = 0.5
 # Stillness must last this long to be looked at, and a hold this long to count.
-_FOUND_S = 0.4
+_FOUND_S = 0.6
 SHORTEST_HOLD_S = 1.5
 # Movement must last this long to end a stretch. The same pose taken up again within the second time is one hold.
 _ENDED_S = 0.3
@@ -97,7 +97,7 @@ class Coach:
 
     def photo(self, skeleton: Skeleton, opinion: Opinion) -> Hold:
         """A hold from 0 to 0, with the cues that it would earn."""
-        match = self._namer.match(skeleton.joints, opinion.embedding)
+        match = self._namer.match(skeleton, opinion.embedding)
         hold = _OpenHold(0.0, 0.0, match if match.chance >= _PHOTO_CHANCE else None, opinion.families)
         if hold.match is None or not match.can_grade:
             return self._summary(hold, None)
@@ -116,7 +116,7 @@ class Coach:
             return []
         events: list[Event] = []
         if not (self._joined and self._hold and self._hold.match and self._hold.match.can_grade):
-            match = self._namer.match(body.joints, embedding)
+            match = self._namer.match(body, embedding)
             events += self._join(stretch, match if match.chance >= ANNOUNCE_CHANCE else None, now_s)
         hold = self._hold
         if hold is None or not self._joined:

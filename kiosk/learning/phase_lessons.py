@@ -1,5 +1,7 @@
 """Simulated practices for the phase labeller, with a tracker's noise added."""
 
+from dataclasses import replace
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -26,7 +28,7 @@ def simulated_practices(count: int, seed: int) -> tuple[Array, Array]:
     features, labels = [], []
     for _ in range(count):
         performance = _practice(rng)
-        joints = performance.postures(sway_deg=rng.uniform(0.2, 2.5)).joints(AVERAGE_BODY)
+        joints = performance.postures(rng.uniform(0.2, 2.5), rng.uniform(0.3, 0.9)).joints(AVERAGE_BODY)
         for _ in range(_NOISES_A_PRACTICE):
             features.append(phase_features(*tracker_noise(joints, RATE_HZ, rng)))
             labels += map(PHASES.index, performance.phases)
@@ -46,15 +48,15 @@ def _practice(rng: np.random.Generator) -> Performance:
             if rng.random() < 0.5:
                 performance.exercise(rng.uniform(1, 4))
             else:
-                performance.hold(rng.uniform(1, 3))
-        seconds = np.exp(rng.uniform(np.log(0.9), np.log(5)))
+                performance.fidget(rng.uniform(1, 3))
+        seconds = np.exp(rng.uniform(np.log(0.9), np.log(4.5)))
         for _ in range(rng.integers(1, 3)):  # into the pose, and perhaps on into another form of it
             target = attempt.posture(AVERAGE_BODY, rng)
             change_deg = unlikeness_deg(target.joints(AVERAGE_BODY), performance.posture.joints(AVERAGE_BODY))
             adjusts = change_deg < _ADJUSTMENT_DEG and not phase and seconds < 2
             performance.move(target, seconds, Phase.HOLDING if adjusts else phase)
-            performance.hold(rng.uniform(1, 5))
-            attempt, seconds, phase = Attempt(**vars(attempt) | {"ease": rng.random()}), rng.uniform(0.8, 2), None
+            (performance.hold if rng.random() < 0.4 else performance.fidget)(rng.uniform(1, 5))
+            attempt, seconds, phase = replace(attempt, ease=rng.random()), rng.uniform(0.8, 2), None
     return performance
 
 

@@ -8,11 +8,10 @@ from scipy.ndimage import gaussian_filter1d
 from kiosk.simulation.practice import Attempt
 from poses.families import Phase
 from poses.rig import SEGMENT_COUNT, Posture, Proportions, Segment
-from poses.skeleton import Array
+from poses.skeleton import Array, Joint
 
 # How much each segment sways, against the arms. The legs are planted.
 _SWAY = np.array([0.25, 0.4, 0.4, 1.5, 0.3, 0.3, 1, 1, 0, 0, 1, 1, 0.25, 0.25, 0, 0, 0, 0])[:, None]
-_SWAY_S = 0.6
 
 
 @dataclass
@@ -42,6 +41,15 @@ class Performance:
         self._add(path[half:], phase or Phase.ENTERING)
         self.posture = target
 
+    def fidget(self, seconds: float) -> None:
+        """Stay in the pose, with the small shifts and corrections that real people make."""
+        end_s, settled = self.time_s + seconds, self.posture
+        while self.time_s < end_s:
+            self.hold(self.rng.uniform(0.3, 2))
+            shift = self.rng.normal(size=(SEGMENT_COUNT, 3)) * (_SWAY + 0.3) * np.radians(self.rng.uniform(0.5, 4))
+            self.move(Posture(settled.turns + shift, settled.position), self.rng.uniform(0.3, 1.5), Phase.HOLDING)
+        self.hold(0.3)
+
     def exercise(self, seconds: float) -> None:
         """Walking, jumping jacks or dancing, on the spot."""
         kind, turn_deg, end_s = self.rng.choice(["stride", "star", "gesture"]), self.rng.uniform(0, 360), self.time_s + seconds
@@ -53,9 +61,9 @@ class Performance:
             attempt = Attempt(slug, "left" if beat % 2 else "right", looseness_deg=looseness_deg, aligned=False, turn_deg=turn_deg)
             self.move(attempt.posture(self.body, self.rng), beat_s, Phase.REST)
 
-    def postures(self, sway_deg: float) -> Posture:
+    def postures(self, sway_deg: float, sway_s: float = 0.6) -> Posture:
         turns = np.concatenate([piece.turns for piece in self._pieces])
-        wander = gaussian_filter1d(self.rng.normal(size=(len(turns), SEGMENT_COUNT, 3)), _SWAY_S * self.rate_hz, axis=0)
+        wander = gaussian_filter1d(self.rng.normal(size=(len(turns), SEGMENT_COUNT, 3)), sway_s * self.rate_hz, axis=0)
         wander *= np.radians(sway_deg) * _SWAY / wander.std()
         wander[:, Segment.LEFT_THIGH : Segment.LEFT_SHIN] = -wander[:, Segment.PELVIS, None]
         return Posture(turns + wander, np.concatenate([piece.position for piece in self._pieces]))
@@ -81,9 +89,10 @@ def tracker_noise(joints: Array, rate_hz: float, rng: np.random.Generator) -> tu
         return noise / noise.std()
 
     noise = (0.6 * wander(0.05) + wander(0.25) + 1.5 * wander(1.0)) * level_m * axes * np.where(hidden, 3.5, 1)[:, None]
-    for _ in range(rng.poisson(frames / rate_hz * level_m * 25)):  # a joint or two jumps, and comes back
-        start = rng.integers(frames)
-        noise[start : start + rng.integers(1, rate_hz), rng.integers(count, size=2)] += rng.normal(0, 0.05, 3) * axes**0.5
+    for _ in range(rng.poisson(frames / rate_hz * (0.05 + level_m * 60))):  # a limb jumps, and comes back
+        start, first = rng.integers(frames), rng.integers(Joint.HEAD, count)
+        jump = rng.normal(0, rng.choice([0.02, 0.06]), 3) * axes**0.5
+        noise[start : start + rng.integers(1, 2 * rate_hz), first : first + rng.integers(1, 8) : 2] += jump
     # The tracker repeats itself while the picture hardly changes.
     repeats = rng.integers(1, 4)
     noisy = joints + noise[np.arange(frames) // repeats * repeats] + rng.normal(0, 0.02, (count, 3)) * axes
