@@ -49,7 +49,10 @@ class Block(nn.Module):
         super().__init__()
         inner = outputs // REDUCTION
         sizes = (inner, inner) if bottleneck else (inputs, outputs)
-        layers = [GraphConvolution(*sizes) if stride is None else temporal_convolution(*sizes, stride), nn.BatchNorm2d(sizes[1])]
+        layers = [
+            GraphConvolution(*sizes) if stride is None else temporal_convolution(*sizes, stride),
+            nn.BatchNorm2d(sizes[1]),
+        ]
         if bottleneck:
             layers = [*_pointwise(inputs, inner), nn.ReLU(), *layers, nn.ReLU(), *_pointwise(inner, outputs)]
         self.layers = nn.Sequential(*layers)
@@ -83,7 +86,10 @@ class PartAtt(nn.Module):
         self.register_buffer("membership", nn.functional.one_hot(part_of_joint()).float(), persistent=False)
         inner = channels // REDUCTION
         self.score = nn.Sequential(
-            nn.Linear(channels, inner, bias=False), nn.BatchNorm1d(inner), nn.ReLU(), nn.Linear(inner, len(PARTS) * channels)
+            nn.Linear(channels, inner, bias=False),
+            nn.BatchNorm1d(inner),
+            nn.ReLU(),
+            nn.Linear(inner, len(PARTS) * channels),
         )
         self.share = nn.Sequential(nn.Unflatten(1, (len(PARTS), channels)), nn.Softmax(dim=1))
         self.norm = nn.BatchNorm2d(channels)

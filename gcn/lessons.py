@@ -50,7 +50,11 @@ class Lessons:
     def __init__(self, sources: Sequence[Examples], device: torch.device) -> None:
         self._device = device
         self.poses, poses = np.unique(np.concatenate([source.poses for source in sources]), return_inverse=True)
-        families = [_UNLABELLED if family is None else FAMILIES.index(family) for source in sources for family in source.families]
+        families = [
+            _UNLABELLED if family is None else FAMILIES.index(family)
+            for source in sources
+            for family in source.families
+        ]
         chances = np.concatenate([_chances(source) for source in sources])
         self._joints = self._tensor(np.concatenate([source.joints for source in sources]))
         self._level = self._tensor(np.concatenate([np.full(len(source.joints), source.level) for source in sources]))

@@ -54,7 +54,9 @@ class PhaseLabeller(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.read = nn.Linear(FEATURES, _WIDTH)
-        self.pyramid = nn.ModuleList(nn.Conv1d(_WIDTH, _WIDTH // len(_DILATIONS), 3, padding=gap, dilation=gap) for gap in _DILATIONS)
+        self.pyramid = nn.ModuleList(
+            nn.Conv1d(_WIDTH, _WIDTH // len(_DILATIONS), 3, padding=gap, dilation=gap) for gap in _DILATIONS
+        )
         self.lstm = nn.LSTM(_WIDTH, _WIDTH // 2, batch_first=True, bidirectional=True)
         self.label = nn.Linear(_WIDTH, len(PHASES))
 

@@ -10,7 +10,6 @@ from gcn.phases import FEATURES, PHASE_WINDOW_FRAMES, PhaseLabeller, phase_featu
 from gcn.resgcn import ResGCN
 from gcn.streams import RATE_HZ, WINDOW_FRAMES
 from poses.families import PHASES, Phase
-from poses.geometry import unit
 from poses.reading import Opinion, Reading
 from poses.skeleton import Array, Skeleton, mirror_joints
 
@@ -34,7 +33,7 @@ def classify_still(network: ResGCN, joints: Array) -> tuple[Array, Array]:
 
 def opinion_of_photo(network: ResGCN, skeleton: Skeleton) -> Opinion:
     chances, embeddings = classify_still(network, np.stack([skeleton.joints, mirror_joints(skeleton.joints)]))
-    return Opinion(chances.mean(axis=0), unit(embeddings.mean(axis=0)))
+    return Opinion.mean(map(Opinion, chances, embeddings))
 
 
 class Recogniser:
@@ -54,7 +53,9 @@ class Recogniser:
         readings = []
         while (due_s := self._window[-1].time_s + 1 / RATE_HZ) <= skeleton.time_s + 1e-3:
             share = min((due_s - before.time_s) / max(skeleton.time_s - before.time_s, 1e-6), 1)
-            self._window.append(replace(skeleton, time_s=due_s, joints=before.joints + share * (skeleton.joints - before.joints)))
+            self._window.append(
+                replace(skeleton, time_s=due_s, joints=before.joints + share * (skeleton.joints - before.joints))
+            )
             if len(self._window) >= _MIN_FRAMES:
                 readings.append(self._read())
         return readings
@@ -73,7 +74,10 @@ class Recogniser:
             moving = [phase for phase in PHASES if phase is not Phase.HOLDING]
             return Reading(now, max(moving, key=lambda phase: chances[-1, PHASES.index(phase)]), since_s, None)
         opinion = None
-        if now.time_s - self._asked_s >= (_OPINION_EVERY_S if now.time_s - since_s < _SETTLED_S else _SETTLED_EVERY_S) - 1e-3:
+        if (
+            now.time_s - self._asked_s
+            >= (_OPINION_EVERY_S if now.time_s - since_s < _SETTLED_S else _SETTLED_EVERY_S) - 1e-3
+        ):
             self._asked_s = now.time_s
             held = np.maximum(np.arange(count - WINDOW_FRAMES, count), run_start)
             families, embeddings = classify(self._network, joints[None, held])

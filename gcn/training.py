@@ -30,7 +30,11 @@ def best_device() -> torch.device:
 
 
 def train(
-    model: nn.Module, loss_of_batch: Callable[[int], Tensor], schedule: Schedule, seed: int, checkpoint: Path | None = None
+    model: nn.Module,
+    loss_of_batch: Callable[[int], Tensor],
+    schedule: Schedule,
+    seed: int,
+    checkpoint: Path | None = None,
 ) -> Iterator[tuple[int, float]]:
     """AdamW on a cosine schedule. Yields the steps done and the loss, and goes on from `checkpoint` if it exists.
 
@@ -40,7 +44,10 @@ def train(
     on_gpu = device.type == "cuda"
     rate = torch.tensor(0.0, device=device)
     groups = [
-        {"params": [each for each in model.parameters() if (each.ndim > 1) == decays], "weight_decay": schedule.weight_decay * decays}
+        {
+            "params": [each for each in model.parameters() if (each.ndim > 1) == decays],
+            "weight_decay": schedule.weight_decay * decays,
+        }
         for decays in (True, False)
     ]
     optimiser = torch.optim.AdamW(groups, lr=rate, betas=(0.9, 0.98), fused=True, capturable=on_gpu)
@@ -100,7 +107,9 @@ def _as_cuda_graph(step: Callable[[], Tensor]) -> Callable[[], Tensor]:
 
 def low_precision(device: torch.device) -> torch.autocast:
     """bfloat16 on a GPU, and while training on a CPU that has it, where it is over three times as fast."""
-    wanted = device.type == "cuda" or (torch.is_grad_enabled() and bool(torch.cpu.get_capabilities().get("avx512_bf16")))
+    wanted = device.type == "cuda" or (
+        torch.is_grad_enabled() and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    )
     return torch.autocast(device.type, torch.bfloat16, enabled=wanted, cache_enabled=False)
 
 

@@ -34,9 +34,12 @@ class _Mailbox:
                 self.events.put(event)
 
 
-def show(practice: Iterator[Moment], stop: threading.Event, recorder: Recorder, *, full_screen: bool, badge: str = "") -> None:
+def show(
+    practice: Iterator[Moment], stop: threading.Event, recorder: Recorder, *, full_screen: bool, badge: str = ""
+) -> None:
     """Until the practice ends. Closing the window sets `stop`, which ends it."""
-    screen, mailbox, clock, told = PracticeScreen(badge), _Mailbox(), pygame.time.Clock(), set()
+    screen, mailbox, clock = PracticeScreen(badge), _Mailbox(), pygame.time.Clock()
+    told: set[str | None] = {None}
     voice = Voice(cache_folder() / "speech")
     with open_window(full_screen), ThreadPoolExecutor(1, "tracker") as worker:
         tracking = worker.submit(mailbox.fill, practice)
@@ -51,7 +54,7 @@ def show(practice: Iterator[Moment], stop: threading.Event, recorder: Recorder, 
                 voice.update()
                 if mailbox.newest:
                     screen.show(mailbox.newest)
-                for trouble in {voice.trouble, recorder.trouble} - told - {None}:
+                for trouble in {voice.trouble, recorder.trouble} - told:
                     print(trouble, file=sys.stderr)
                     told.add(trouble)
                 surface = pygame.display.get_surface()

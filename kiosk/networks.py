@@ -47,7 +47,9 @@ def load_weights(network: _Network, path: Path) -> _Network:
     try:
         network.load_state_dict(torch.load(path, weights_only=True))
     except Exception as error:  # torch reports a bad file through pickle's, zip's and its own errors
-        raise KioskError(f"{path}: these are not weights for this release. Train again, or reinstall the kiosk.") from error
+        raise KioskError(
+            f"{path}: these are not weights for this release. Train again, or reinstall the kiosk."
+        ) from error
     return network.eval().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
 

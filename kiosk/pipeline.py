@@ -55,7 +55,9 @@ def held_skeletons(source: Source, enough_s: float = float("inf")) -> Iterator[l
             yield [tracked.skeleton]
         for reading in recogniser(tracked.skeleton) if tracked else []:
             holding = reading.phase is Phase.HOLDING
-            if take and (not holding or reading.since_s > take[-1].time_s or take[-1].time_s - take[0].time_s >= enough_s):
+            if take and (
+                not holding or reading.since_s > take[-1].time_s or take[-1].time_s - take[0].time_s >= enough_s
+            ):
                 yield from _if_long_enough(take)
                 take = []
             take += [reading.skeleton] if holding else []

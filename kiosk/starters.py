@@ -14,9 +14,13 @@ from poses.template import Template
 
 @functools.cache
 def starter_template(slug: str) -> Template:
-    variants = [Attempt(slug, ease=0.3, variant=number, aligned=False) for number in range(len(stances()[slug].variants))]
+    variants = [
+        Attempt(slug, ease=0.3, variant=number, aligned=False) for number in range(len(stances()[slug].variants))
+    ]
     attempts = [Attempt(slug), Attempt(slug, ease=0.5, aligned=False), Attempt(slug, ease=1, aligned=False), *variants]
-    full, *others = (attempt.posture(AVERAGE_BODY, np.random.default_rng(0)).joints(AVERAGE_BODY) for attempt in attempts)
+    full, *others = (
+        attempt.posture(AVERAGE_BODY, np.random.default_rng(0)).joints(AVERAGE_BODY) for attempt in attempts
+    )
     template = make_template(catalogue()[slug], [Skeleton.exact(full)])
     return template.model_copy(update={"other_forms": tuple(map(as_body, others)), "starter": True})
 

@@ -41,5 +41,7 @@ def template_from(source: Source, pose: Pose, previous: Template | None) -> Temp
             return make_template(pose, take, previous)
         except RefusedTake as refusal:
             reasons.append(str(refusal))
-    reason = reasons[0] if reasons else "nobody held a pose still. Hold it for three seconds, with the whole body in view"
+    reason = (
+        reasons[0] if reasons else "nobody held a pose still. Hold it for three seconds, with the whole body in view"
+    )
     raise KioskError(f"{source.name}: the take was refused, because {reason}.")

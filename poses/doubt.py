@@ -13,7 +13,9 @@ from poses.skeleton import LANDMARKS, Array, Joint, Skeleton, add_midline, error
 _COPIES = 48
 _rng = np.random.default_rng(0)
 _JOINT_NOISE, _CAMERA_NOISE = _rng.normal(size=(_COPIES, len(LANDMARKS), 3)), _rng.normal(size=(_COPIES, 3))
-_JOINT_NOISE, _CAMERA_NOISE = ((noise - noise.mean(axis=0)) / noise.std(axis=0) for noise in (_JOINT_NOISE, _CAMERA_NOISE))
+_JOINT_NOISE, _CAMERA_NOISE = (
+    (noise - noise.mean(axis=0)) / noise.std(axis=0) for noise in (_JOINT_NOISE, _CAMERA_NOISE)
+)
 
 # With depth: each axis's share of a joint's expected error, and the IMU's error about x, y and z.
 _DEPTH_AXIS_SHARE = 0.55

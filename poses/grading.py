@@ -80,7 +80,12 @@ def grade(template: Template, skeleton: Skeleton, side: Side = "left") -> Grade:
         return Grade(None, ())
     measured = measure(template.pose.checks, skeleton if side == "left" else skeleton.mirrored())
     findings = tuple(
-        Finding(check if side == "left" else check.mirrored(), measured[check.key][0], template.targets_deg[check.key], measured[check.key][1])
+        Finding(
+            check if side == "left" else check.mirrored(),
+            measured[check.key][0],
+            template.targets_deg[check.key],
+            measured[check.key][1],
+        )
         for check in template.pose.checks
         if check.key in measured and check.key in template.targets_deg
     )

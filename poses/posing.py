@@ -52,7 +52,11 @@ _LIMBS = (
 def _freedoms() -> tuple[Array, Array]:
     """The ways the rig can turn (n, segments × 3), and how stiffly each keeps to its first guess (n)."""
     ways: list[tuple[list[int], Array, float]] = []
-    balls: list[tuple[list[int], float]] = [([Segment.PELVIS], 1.5), ([Segment.WAIST, Segment.CHEST], 2.5), ([Segment.HEAD], 0.6)]
+    balls: list[tuple[list[int], float]] = [
+        ([Segment.PELVIS], 1.5),
+        ([Segment.WAIST, Segment.CHEST], 2.5),
+        ([Segment.HEAD], 0.6),
+    ]
     for limb in _LIMBS:
         balls += [([limb.upper], 0.08), ([limb.upper + 4], 0.12)]
         ways.append(([limb.upper + 2], limb.hinge, 0.1))
@@ -98,7 +102,9 @@ def pose_body(shape: Shape, body: Proportions, aims: Sequence[Aim] = (), shrug: 
 def _directions(angles_deg: Array) -> Array:
     """Pairs of (elevation, bearing) to unit vectors. (2n) to (n, 3)."""
     elevation, bearing = np.radians(angles_deg).reshape(-1, 2).T
-    return np.stack([np.cos(elevation) * np.sin(bearing), np.sin(elevation), np.cos(elevation) * np.cos(bearing)], axis=1)
+    return np.stack(
+        [np.cos(elevation) * np.sin(bearing), np.sin(elevation), np.cos(elevation) * np.cos(bearing)], axis=1
+    )
 
 
 def _bend(angles_deg: Array) -> Rotation:
@@ -135,7 +141,9 @@ def _first_guess(shape: Shape, directions: dict[str, Array], shrug: float) -> Po
     return Posture(turns, np.zeros(3))
 
 
-def _misfit(posture: Posture, body: Proportions, shape: Shape, directions: dict[str, Array], aims: Sequence[Aim]) -> Array:
+def _misfit(
+    posture: Posture, body: Proportions, shape: Shape, directions: dict[str, Array], aims: Sequence[Aim]
+) -> Array:
     """Everything that the fit drives toward zero, for a batch of postures. (batch, n)."""
     rotations, pivots = posture.frames(body)
     joints = joints_of(body, rotations, pivots)

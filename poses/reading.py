@@ -1,8 +1,13 @@
 """What the recogniser says of one moment."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
 
 from poses.families import Phase
+from poses.geometry import unit
 from poses.skeleton import Array, Skeleton
 
 
@@ -12,6 +17,11 @@ class Opinion:
 
     families: Array  # the chance of each of `FAMILIES`
     embedding: Array
+
+    @classmethod
+    def mean(cls, opinions: Iterable[Self]) -> Self:
+        families, embeddings = zip(*((each.families, each.embedding) for each in opinions), strict=True)
+        return cls(np.mean(families, axis=0), unit(np.mean(embeddings, axis=0)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,7 +25,9 @@ def make_template(pose: Pose, take: Sequence[Skeleton], previous: Template | Non
     body = Skeleton.mean(take)
     _require_seen(body)
     if previous:
-        left_deg, right_deg = (unlikeness_deg(joints, previous.forms).min() for joints in (body.joints, mirror_joints(body.joints)))
+        left_deg, right_deg = (
+            unlikeness_deg(joints, previous.forms).min() for joints in (body.joints, mirror_joints(body.joints))
+        )
         if min(left_deg, right_deg) > _SAME_POSE_DEG:
             raise RefusedTake(f"it does not look like {pose.name}. Show that pose, or record this one under a new name")
         if pose.two_sided and right_deg < left_deg:
@@ -42,11 +44,19 @@ def make_template(pose: Pose, take: Sequence[Skeleton], previous: Template | Non
         for check in checks:
             finding = Finding(check, value_deg, value_deg, error_deg)
             if finding.is_fault:
-                raise RefusedTake(f"it is {finding.excess_deg:.0f}° past the limit of the check {check.name}. {check.say or ''}".rstrip(". "))
+                reason = f"it is {finding.excess_deg:.0f}° past the limit of the check {check.name}"
+                raise RefusedTake(f"{reason}. {check.say.rstrip('.')}" if check.say else reason)
             if finding.excess_deg > 0:
                 targets[key] = check.limit_deg
     other_forms = previous.other_forms if previous else ()
-    return Template(pose=pose, reference=as_body(body.joints), other_forms=other_forms, targets_deg=targets, spread_deg=spreads, starter=False)
+    return Template(
+        pose=pose,
+        reference=as_body(body.joints),
+        other_forms=other_forms,
+        targets_deg=targets,
+        spread_deg=spreads,
+        starter=False,
+    )
 
 
 def as_body(joints: Array) -> Body:

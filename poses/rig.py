@@ -1,10 +1,12 @@
 """A jointed body. At rest it stands in a T, facing +z, with its left toward +x and its palms down."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 
 from poses.skeleton import LANDMARKS, Array, Joint, add_midline
@@ -47,7 +49,7 @@ class Proportions:
     landmarks: Array  # (landmarks, 3)
 
     @classmethod
-    def from_left_half(cls, points: dict[str, tuple[float, float, float]]) -> Self:
+    def from_left_half(cls, points: Mapping[str, ArrayLike]) -> Self:
         """From named points on the midline and the left side; `AVERAGE_BODY` shows the names."""
 
         def pairs(*names: str) -> list[Array]:

@@ -19,7 +19,12 @@ _DEFAULTS: dict[str, Any] = {
     "soles": 0,
 }
 # Keys that set both sides: the name of one side's key, and how the right mirrors the left.
-_PAIRS = {"arms": ("arm", [1, -1, 1, -1]), "legs": ("leg", [1, -1, 1, -1]), "ankles": ("ankle", 1), "soles": ("sole", -1)}
+_PAIRS = {
+    "arms": ("arm", [1, -1, 1, -1]),
+    "legs": ("leg", [1, -1, 1, -1]),
+    "ankles": ("ankle", 1),
+    "soles": ("sole", -1),
+}
 # How much people differ in each angle, against a looseness of one.
 _SPREAD = {"pelvis": (1, 0.4, 0.6), "spine": (1.3, 0.6, 0.8), "head": (2, 1, 2.5), "arm": 1.8, "ankle": 3, "sole": 2}
 # Past this share of the way to the easier form, the body lets go of what only the full form holds.

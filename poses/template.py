@@ -13,7 +13,9 @@ from poses.measures import MEASURES
 from poses.skeleton import JOINT_COUNT, Array, Joint, Side
 
 Slug = Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=60)]
-Body = Annotated[tuple[tuple[FiniteFloat, FiniteFloat, FiniteFloat], ...], Field(min_length=JOINT_COUNT, max_length=JOINT_COUNT)]
+Body = Annotated[
+    tuple[tuple[FiniteFloat, FiniteFloat, FiniteFloat], ...], Field(min_length=JOINT_COUNT, max_length=JOINT_COUNT)
+]
 _OTHER_SIDE = {"left": "right", "right": "left"}
 
 
@@ -91,7 +93,12 @@ class Pose(Record):
         for row in map(dict, table["checks"]):
             fault = "above" if "above" in row else "below"
             limb, limit_deg, priority = row.pop("limb", "left"), row.pop(fault), Priority[row.pop("priority").upper()]
-            fields = {"limb": limb.replace("both", "left"), "fault": fault, "limit_deg": limit_deg, "priority": priority}
+            fields = {
+                "limb": limb.replace("both", "left"),
+                "fault": fault,
+                "limit_deg": limit_deg,
+                "priority": priority,
+            }
             check = Check.model_validate(row | fields)
             checks += [check, check.mirrored()] if limb == "both" else [check]
         return cls.model_validate({**table, "slug": slug, "checks": checks})

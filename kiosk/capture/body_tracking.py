@@ -58,7 +58,9 @@ class BodyTracking:
         except ValidationError as error:
             first = error.errors()[0]
             where = ".".join(map(str, first["loc"])) or "the file"
-            raise KioskError(f"{path}: this is not a whole Body Tracking SDK export ({where}: {first['msg']}). Export it again.") from error
+            raise KioskError(
+                f"{path}: this is not a whole Body Tracking SDK export ({where}: {first['msg']}). Export it again."
+            ) from error
         names = [name.upper() for name in self._export.joint_names]
         if missing := sorted({_sdk_name(joint) for joint in LANDMARKS} - set(names)):
             raise KioskError(f"{path}: joint_names lacks {', '.join(missing)}. Export it again with every joint.")
@@ -69,7 +71,7 @@ class BodyTracking:
     def __iter__(self) -> Iterator[Frame]:
         """Stays with one body for as long as the SDK does; then takes whoever is nearest the mat."""
         frames = sorted(self._export.frames, key=lambda frame: frame.timestamp_usec)
-        followed = None
+        followed = -1
         for frame in frames:
             time_s = (frame.timestamp_usec - frames[0].timestamp_usec) / 1e6
             bodies = {body.body_id: self._points(body) for body in frame.bodies}
@@ -80,7 +82,12 @@ class BodyTracking:
                 followed = min(bodies, key=lambda number: float(length(bodies[number].mean(axis=0)[::2] - _SPOT_M)))
             # `measured` stays false: with no gravity and no word on hidden joints, these earn a webcam's trust.
             count = len(LANDMARKS)
-            yield Frame(time_s, skeleton=Skeleton.from_landmarks(time_s, bodies[followed], np.full(count, _CONFIDENCE), np.zeros(count)))
+            yield Frame(
+                time_s,
+                skeleton=Skeleton.from_landmarks(
+                    time_s, bodies[followed], np.full(count, _CONFIDENCE), np.zeros(count)
+                ),
+            )
 
     def _points(self, body: _Body) -> Array:
         points = np.array(body.joint_positions)[self._rows] / 1000 @ _ROOM_FROM_DEPTH.T

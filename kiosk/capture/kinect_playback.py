@@ -43,7 +43,9 @@ class KinectPlayback:
             self._configuration = self._playback.configuration
             self._converter = Converter(self.name, self._playback.calibration, self._configuration["color_format"])
         except self._sdk.K4AException as error:
-            raise KioskError(f"{path}: the Kinect recording is damaged or has no calibration. Copy or record it again.") from error
+            raise KioskError(
+                f"{path}: the Kinect recording is damaged or has no calibration. Copy or record it again."
+            ) from error
         self._imu_us = -1 if self._configuration["imu_track_enabled"] else float("inf")
 
     def __iter__(self) -> Iterator[Frame]:
@@ -65,7 +67,9 @@ class KinectPlayback:
         except self._sdk.K4AException:
             pass
         played_s = (stamp_us - (start_us or 0)) / 1e6
-        raise KioskError(f"{self.name}: the Kinect recording is damaged or cut short after {played_s:.1f} s. Copy it again.")
+        raise KioskError(
+            f"{self.name}: the Kinect recording is damaged or cut short after {played_s:.1f} s. Copy it again."
+        )
 
     def _feel_until(self, stamp_us: float) -> None:
         try:

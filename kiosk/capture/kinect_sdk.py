@@ -61,7 +61,9 @@ class Converter:
             return Lens(*size, fx, fy, cx, cy, (k1, k2, *rest), (p1, p2))
 
         turn, offset_m = sdk_calibration.get_extrinsic_parameters(cameras.DEPTH, cameras.COLOR)
-        self.calibration = Calibration(lens(cameras.COLOR, colour_size), lens(cameras.DEPTH, depth_size), turn, offset_m[0])
+        self.calibration = Calibration(
+            lens(cameras.COLOR, colour_size), lens(cameras.DEPTH, depth_size), turn, offset_m[0]
+        )
         self._depth_from_imu = sdk_calibration.get_extrinsic_parameters(cameras.ACCEL, cameras.DEPTH)[0]
         self._colour_format = colour_format.name
         self._mean, self._samples = np.zeros(3), 0
@@ -82,5 +84,9 @@ class Converter:
         """None for a JPEG that arrived damaged, which USB errors cause."""
         if self._colour_format == "COLOR_MJPG":
             return cv2.imdecode(image, cv2.IMREAD_COLOR_RGB)
-        codes = {"COLOR_BGRA32": cv2.COLOR_BGRA2RGB, "COLOR_NV12": cv2.COLOR_YUV2RGB_NV12, "COLOR_YUY2": cv2.COLOR_YUV2RGB_YUY2}
+        codes = {
+            "COLOR_BGRA32": cv2.COLOR_BGRA2RGB,
+            "COLOR_NV12": cv2.COLOR_YUV2RGB_NV12,
+            "COLOR_YUY2": cv2.COLOR_YUV2RGB_YUY2,
+        }
         return cv2.cvtColor(image, codes[self._colour_format])

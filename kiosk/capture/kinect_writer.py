@@ -66,23 +66,45 @@ def _text(identifier: int, value: str) -> bytes:
 
 def _head(calibration: Calibration, fps: int, duration_us: int) -> bytes:
     def track(number: int, name: str, kind: int, codec: str, *more: bytes) -> bytes:
-        return _element(0xAE, _number(0xD7, number), _number(0x73C5, number), _number(0x83, kind), _text(0x536E, name), _text(0x86, codec), *more)
+        return _element(
+            0xAE,
+            _number(0xD7, number),
+            _number(0x73C5, number),
+            _number(0x83, kind),
+            _text(0x536E, name),
+            _text(0x86, codec),
+            *more,
+        )
 
     def video(number: int, name: str, lens: Lens, fourcc: bytes, bits: int) -> bytes:
-        bitmap_info = struct.pack("<IiiHH4sI16x", 40, lens.width, lens.height, 1, bits, fourcc, lens.width * lens.height * bits // 8)
+        bitmap_info = struct.pack(
+            "<IiiHH4sI16x", 40, lens.width, lens.height, 1, bits, fourcc, lens.width * lens.height * bits // 8
+        )
         picture = _element(0xE0, _number(0xB0, lens.width), _number(0xBA, lens.height))
-        return track(number, name, 1, "V_MS/VFW/FOURCC", _element(0x63A2, bitmap_info), _number(0x23E383, 10**9 // fps), picture)
+        return track(
+            number, name, 1, "V_MS/VFW/FOURCC", _element(0x63A2, bitmap_info), _number(0x23E383, 10**9 // fps), picture
+        )
 
     def tag(name: str, value: str) -> bytes:
         return _element(0x7373, _element(0x63C0), _element(0x67C8, _text(0x45A3, name), _text(0x4487, value)))
 
-    info = _number(0x2AD7B1, 1000), _element(0x4489, struct.pack(">d", duration_us)), _text(0x4D80, "yoga-kiosk"), _text(0x5741, "yoga-kiosk")
+    info = (
+        _number(0x2AD7B1, 1000),
+        _element(0x4489, struct.pack(">d", duration_us)),
+        _text(0x4D80, "yoga-kiosk"),
+        _text(0x5741, "yoga-kiosk"),
+    )
     tracks = (
         video(_COLOUR_TRACK, "COLOR", calibration.colour, b"MJPG", 24),
         video(_DEPTH_TRACK, "DEPTH", calibration.depth, b"b16g", 16),
         track(_IMU_TRACK, "IMU", 0x11, "S_K4A/IMU"),
     )
-    attachment = _text(0x466E, "calibration.json"), _text(0x4660, "application/octet-stream"), _number(0x46AE, 1), _text(0x465C, _calibration_json(calibration))
+    attachment = (
+        _text(0x466E, "calibration.json"),
+        _text(0x4660, "application/octet-stream"),
+        _number(0x46AE, 1),
+        _text(0x465C, _calibration_json(calibration)),
+    )
     return b"".join(
         [
             _element(0xEC, bytes(16)),  # the SDK skips a segment's first element
@@ -97,11 +119,15 @@ def _head(calibration: Calibration, fps: int, duration_us: int) -> bytes:
 def _cluster(colour: Array | None, depth_mm: Array | None, up: Array | None, time_us: int) -> bytes:
     blocks = {}
     if colour is not None:
-        blocks[_COLOUR_TRACK] = cv2.imencode(".jpg", cv2.cvtColor(colour, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, 88])[1].tobytes()
+        blocks[_COLOUR_TRACK] = cv2.imencode(
+            ".jpg", cv2.cvtColor(colour, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, 88]
+        )[1].tobytes()
     if depth_mm is not None:
         blocks[_DEPTH_TRACK] = depth_mm.astype(">u2").tobytes()
     if up is not None:
-        blocks[_IMU_TRACK] = struct.pack("<Q3fQ3f", time_us * 1000, *(_IMU_FROM_DEPTH @ up * _GRAVITY), time_us * 1000, 0, 0, 0)
+        blocks[_IMU_TRACK] = struct.pack(
+            "<Q3fQ3f", time_us * 1000, *(_IMU_FROM_DEPTH @ up * _GRAVITY), time_us * 1000, 0, 0, 0
+        )
     simple_blocks = (_element(0xA3, bytes([0x80 | track, 0, 0, 0x80]), content) for track, content in blocks.items())
     return _element(0x1F43B675, _number(0xE7, time_us), *simple_blocks)
 
@@ -112,11 +138,22 @@ def _calibration_json(calibration: Calibration) -> str:
     def pose(rotation: Array, translation_m: Array) -> dict[str, Any]:
         return {"Rotation": rotation.ravel().tolist(), "Translation": translation_m.tolist()}
 
-    def camera(lens: Lens, names: tuple[str, str], scaled: tuple[int, int], sensor: tuple[int, int], corner: tuple[int, int], rt: dict[str, Any]) -> dict[str, Any]:
+    def camera(
+        lens: Lens,
+        names: tuple[str, str],
+        scaled: tuple[int, int],
+        sensor: tuple[int, int],
+        corner: tuple[int, int],
+        rt: dict[str, Any],
+    ) -> dict[str, Any]:
         centre = (np.array([lens.cx, lens.cy]) + corner + 0.5) / scaled
         parameters = [*centre, *np.divide([lens.fx, lens.fy], scaled), *lens.radial, 0, 0, *lens.tangential[::-1]]
         return {
-            "Intrinsics": {"ModelParameterCount": 14, "ModelParameters": parameters, "ModelType": "CALIBRATION_LensDistortionModelBrownConrady"},
+            "Intrinsics": {
+                "ModelParameterCount": 14,
+                "ModelParameters": parameters,
+                "ModelType": "CALIBRATION_LensDistortionModelBrownConrady",
+            },
             "Location": f"CALIBRATION_CameraLocation{names[0]}",
             "Purpose": f"CALIBRATION_CameraPurpose{names[1]}",
             "MetricRadius": 1.7,
@@ -140,7 +177,23 @@ def _calibration_json(calibration: Calibration) -> str:
         }
 
     cameras = [
-        camera(calibration.depth, ("D0", "Depth"), (1024, 1024), (1024, 1024), (192, 180), pose(np.eye(3), np.zeros(3))),
-        camera(calibration.colour, ("PV0", "PhotoVideo"), (1280, 960), (4096, 3072), (0, 120), pose(calibration.colour_from_depth, calibration.offset_m)),
+        camera(
+            calibration.depth, ("D0", "Depth"), (1024, 1024), (1024, 1024), (192, 180), pose(np.eye(3), np.zeros(3))
+        ),
+        camera(
+            calibration.colour,
+            ("PV0", "PhotoVideo"),
+            (1280, 960),
+            (4096, 3072),
+            (0, 120),
+            pose(calibration.colour_from_depth, calibration.offset_m),
+        ),
     ]
-    return json.dumps({"CalibrationInformation": {"Cameras": cameras, "InertialSensors": [inertial("Gyro"), inertial("Accelerometer")]}})
+    return json.dumps(
+        {
+            "CalibrationInformation": {
+                "Cameras": cameras,
+                "InertialSensors": [inertial("Gyro"), inertial("Accelerometer")],
+            }
+        }
+    )

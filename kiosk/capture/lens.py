@@ -27,9 +27,7 @@ class Lens:
         """Points in front of the camera to pixels. (..., 3) to (..., 2)."""
         x, y = points[..., 0] / points[..., 2], points[..., 1] / points[..., 2]
         gain, shift_x, shift_y = self._distortion(x, y)
-        return np.stack(
-            [(x * gain + shift_x) * self.fx + self.cx, (y * gain + shift_y) * self.fy + self.cy], axis=-1
-        )
+        return np.stack([(x * gain + shift_x) * self.fx + self.cx, (y * gain + shift_y) * self.fy + self.cy], axis=-1)
 
     def rays(self, pixels: Array) -> Array:
         """Pixels to the points they see at z = 1. (..., 2) to (..., 3)."""

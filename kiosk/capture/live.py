@@ -52,7 +52,11 @@ class Live:
                 self._arrived.wait_for(lambda: self._newest, self._patience.tick_s)
                 newest, self._newest = self._newest, None
             time_s = max(time_s, (newest[0] if newest else time.monotonic()) - self._start)
-            yield replace(newest[1](), time_s=time_s) if newest else Frame(time_s, trouble=TROUBLE if self._lost else None)
+            yield (
+                replace(newest[1](), time_s=time_s)
+                if newest
+                else Frame(time_s, trouble=TROUBLE if self._lost else None)
+            )
 
     def close(self) -> None:
         self._closed.set()

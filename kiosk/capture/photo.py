@@ -37,7 +37,9 @@ def read_photo(path: Path) -> Array:
             image.thumbnail((LONGEST_SIDE_PX, LONGEST_SIDE_PX))
             upright = ImageOps.exif_transpose(image).convert("RGBA")
     except Image.DecompressionBombError as error:
-        raise KioskError(f"{path}: the photo has over {MAX_PIXELS // 10**6} megapixels. Save a smaller copy.") from error
+        raise KioskError(
+            f"{path}: the photo has over {MAX_PIXELS // 10**6} megapixels. Save a smaller copy."
+        ) from error
     except (OSError, ValueError, SyntaxError) as error:
         raise KioskError(f"{path}: the photo is damaged ({error}). Copy or save it again.") from error
     return np.asarray(Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB"))

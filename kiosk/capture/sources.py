@@ -41,4 +41,6 @@ def open_file(path: Path) -> Source:
         stated_s = recorded_s(path, start)
         return Video(path) if stated_s is None else KinectPlayback(path, stated_s)
     except OSError as error:
-        raise KioskError(f"{path}: it could not be read ({error.strerror or error}). Check the file and its permissions.") from error
+        raise KioskError(
+            f"{path}: it could not be read ({error.strerror or error}). Check the file and its permissions."
+        ) from error

@@ -36,7 +36,9 @@ class Video:
             raise KioskError(f"{path}: the file has no picture in it, only sound or text. Choose a video.")
         if stream.codec_context is None or stream.width * stream.height > MAX_PIXELS:
             self.close()
-            raise KioskError(f"{path}: the video is larger than 8K or in an unknown format. Save it again as a 1080p MP4.")
+            raise KioskError(
+                f"{path}: the video is larger than 8K or in an unknown format. Save it again as a 1080p MP4."
+            )
         self._stream = stream
 
     def __iter__(self) -> Iterator[Frame]:
@@ -48,7 +50,10 @@ class Video:
                 start_s = stamp_s if start_s is None else start_s
                 time_s = max(time_s, stamp_s - start_s)
                 scale = min(1, LONGEST_SIDE_PX / max(picture.width, picture.height))
-                size = round(picture.width * scale * (self._stream.sample_aspect_ratio or 1)), round(picture.height * scale)
+                size = (
+                    round(picture.width * scale * (self._stream.sample_aspect_ratio or 1)),
+                    round(picture.height * scale),
+                )
                 rgb = reformatter.reformat(picture, *size, format="rgb24").to_ndarray()
                 yield Frame(time_s, np.ascontiguousarray(np.rot90(rgb, round(picture.rotation / 90))))
         except av.FFmpegError as error:

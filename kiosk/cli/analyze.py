@@ -13,7 +13,9 @@ from kiosk.errors import KioskError
 if TYPE_CHECKING:
     from kiosk.coach.events import Hold
 
-Files = Annotated[list[str], typer.Argument(metavar="FILE...", help="Photos, videos, Kinect .mkv or Body Tracking .json files.")]
+Files = Annotated[
+    list[str], typer.Argument(metavar="FILE...", help="Photos, videos, Kinect .mkv or Body Tracking .json files.")
+]
 
 
 def analyze(
@@ -66,8 +68,14 @@ def track(files: Files) -> None:
                 for frame, tracked in tracker.track(source):
                     row: dict[str, object] = {"file": name, "time": round(frame.time_s, 3), "joints": None}
                     if tracked:
-                        hidden = [joint for joint, seen in zip(JOINT_NAMES, tracked.skeleton.seen, strict=True) if not seen]
-                        row |= {"joints": tracked.skeleton.by_name(), "hidden": hidden, "depth": tracked.skeleton.has_depth}
+                        hidden = [
+                            joint for joint, seen in zip(JOINT_NAMES, tracked.skeleton.seen, strict=True) if not seen
+                        ]
+                        row |= {
+                            "joints": tracked.skeleton.by_name(),
+                            "hidden": hidden,
+                            "depth": tracked.skeleton.has_depth,
+                        }
                     print_json(row)
         except KioskError as error:
             failed = True

@@ -21,7 +21,9 @@ def doctor(
     context: typer.Context,
     source: SourceName = "kinect",
     seconds: Annotated[float, typer.Option(min=1, max=60, help="How long to watch the camera.")] = 3.0,
-    record: Annotated[Path | None, typer.Option(metavar="FILE.mkv", help="Also save what a Kinect sees, pictures included.")] = None,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE.mkv", help="Also save what a Kinect sees, pictures included.")
+    ] = None,
     report: Annotated[Path | None, typer.Option(metavar="FILE", help="Also save the findings as text.")] = None,
 ) -> None:
     """Check the camera, its placement, the models, the voice and the database, and say how to fix each."""
@@ -33,7 +35,9 @@ def doctor(
     findings = "\n".join(map(str, verdicts))
     print(findings)
     if report:
-        report.write_text(f"yoga-kiosk {version('yoga-kiosk')} on {platform.platform()}\n{findings}\n", encoding="utf-8")
+        report.write_text(
+            f"yoga-kiosk {version('yoga-kiosk')} on {platform.platform()}\n{findings}\n", encoding="utf-8"
+        )
     raise typer.Exit(int(not all(verdict.passed for verdict in verdicts)))
 
 
@@ -48,7 +52,12 @@ def _check_camera(name: str, seconds: float, record: Path | None) -> list["Verdi
         with contextlib.closing(open_source(name)) as source:
             frames = check.watch(takewhile(lambda frame: frame.time_s < seconds, source))
             if record:
-                saved = [attempt("recording", lambda: f"{record} holds {write_recording(record, frames)} frames, with pictures of whoever was in view.")]
+                saved = [
+                    attempt(
+                        "recording",
+                        lambda: f"{record} holds {write_recording(record, frames)} frames, with pictures.",
+                    )
+                ]
             deque(frames, maxlen=0)
     except KioskError as error:
         return [Verdict("camera", False, str(error))]

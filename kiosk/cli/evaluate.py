@@ -13,8 +13,12 @@ if TYPE_CHECKING:
 
 
 def evaluate(
-    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Labelled photos that the networks were not trained on.")],
-    baseline: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Training photos, to fit a k-NN on and compare.")] = None,
+    folder: Annotated[
+        Path, typer.Argument(metavar="FOLDER", help="Labelled photos that the networks were not trained on.")
+    ],
+    baseline: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Training photos, to fit a k-NN on and compare.")
+    ] = None,
     out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where the two pictures go.")] = Path("evaluation"),
     as_json: AsJson = False,
 ) -> None:
@@ -33,16 +37,41 @@ def evaluate(
     columns = {"kiosk": evaluation.figures(answers) | evaluation.kiosk_figures(answers)}
     columns |= {name: evaluation.figures(votes) for name, votes in _baselines(answers, baseline).items()}
     confusion = evaluation.confusion(answers)
-    rates = {name: [None if value != value else value for value in values.tolist()] for name, values in confusion.rates().items()}
-    draw_heat_map(out / "confusion.png", "True family (rows) against the answer (columns)", FAMILIES, [*FAMILIES, "nobody found"], confusion.counts, "d")
+    rates = {
+        name: [None if value != value else value for value in values.tolist()]
+        for name, values in confusion.rates().items()
+    }
+    draw_heat_map(
+        out / "confusion.png",
+        "True family (rows) against the answer (columns)",
+        FAMILIES,
+        [*FAMILIES, "nobody found"],
+        confusion.counts,
+        "d",
+    )
     if any(each.skeleton and each.truth.family for each in answers):
-        draw_heat_map(out / "attention.png", "PartAtt's mean weight on each body part", FAMILIES, PARTS, evaluation.attention_by_family(answers), ".1%")
+        draw_heat_map(
+            out / "attention.png",
+            "PartAtt's mean weight on each body part",
+            FAMILIES,
+            PARTS,
+            evaluation.attention_by_family(answers),
+            ".1%",
+        )
     if as_json:
-        print_json({"photos": len(files), **columns, "families": FAMILIES, **rates, "confusion": confusion.counts.tolist()})
+        print_json(
+            {"photos": len(files), **columns, "families": FAMILIES, **rates, "confusion": confusion.counts.tolist()}
+        )
         return
-    print_table([f"{len(files)} photos", *columns], ([name, *(_percent(column.get(name)) for column in columns.values())] for name in columns["kiosk"]))
+    print_table(
+        [f"{len(files)} photos", *columns],
+        ([name, *(_percent(column.get(name)) for column in columns.values())] for name in columns["kiosk"]),
+    )
     print()
-    print_table(["family", *rates], ([family, *(_percent(values[row]) for values in rates.values())] for row, family in enumerate(FAMILIES)))
+    print_table(
+        ["family", *rates],
+        ([family, *(_percent(values[row]) for values in rates.values())] for row, family in enumerate(FAMILIES)),
+    )
     print(f"\nThe pictures are in {out}.")
 
 
@@ -65,7 +94,9 @@ def _baselines(answers: list["Answer"], folder: Path | None) -> dict[str, list["
         simulated = zip(samples["colour_joints"][usable], samples["slug"][usable].tolist(), strict=True)
         pools["k-NN with simulated"] = rows + [(joints, slug, stances()[slug].family) for joints, slug in simulated]
     return {
-        name: nearest_neighbour_answers(answers, np.array([row[0] for row in pool]), [row[1] for row in pool], [row[2] for row in pool])
+        name: nearest_neighbour_answers(
+            answers, np.array([row[0] for row in pool]), [row[1] for row in pool], [row[2] for row in pool]
+        )
         for name, pool in pools.items()
     }
 

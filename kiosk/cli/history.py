@@ -16,9 +16,17 @@ def history(context: typer.Context, as_json: AsJson = False) -> None:
     with open_database(database_path(context)) as db:
         for session, holds in sessions(db):
             if as_json:
-                print_json({"session": session.id, "member": session.member, "started": session.started, "holds": [hold.as_json() for hold in holds]})
+                print_json(
+                    {
+                        "session": session.id,
+                        "member": session.member,
+                        "started": session.started,
+                        "holds": [hold.as_json() for hold in holds],
+                    }
+                )
             else:
-                print(f"{datetime.fromisoformat(session.started).astimezone():%Y-%m-%d %H:%M}  {session.member or 'guest'}")
+                started = datetime.fromisoformat(session.started).astimezone()
+                print(f"{started:%Y-%m-%d %H:%M}  {session.member or 'guest'}")
                 print_holds(holds)
     if session is None and not as_json:
         print("No sessions yet.")

@@ -11,7 +11,16 @@ from kiosk.cli import analyze, doctor, evaluate, history, poses, run, simulate, 
 from kiosk.errors import KioskError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (run.demo, run.run, analyze.analyze, analyze.track, history.history, doctor.doctor, train.train, evaluate.evaluate):
+for command in (
+    run.demo,
+    run.run,
+    analyze.analyze,
+    analyze.track,
+    history.history,
+    doctor.doctor,
+    train.train,
+    evaluate.evaluate,
+):
     app.command()(command)
 app.add_typer(poses.app, name="poses")
 app.add_typer(simulate.app, name="simulate")
@@ -20,7 +29,9 @@ app.add_typer(simulate.app, name="simulate")
 @app.callback()
 def options(
     context: typer.Context,
-    db: Annotated[Path | None, typer.Option(metavar="FILE", help="The database, in place of the one in the data folder.")] = None,
+    db: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The database, in place of the one in the data folder.")
+    ] = None,
 ) -> None:
     """A yoga coach for a gym's wall."""
     context.obj = db
@@ -34,4 +45,4 @@ def main() -> None:
     except KioskError as error:
         sys.exit(str(error))
     except OSError as error:
-        sys.exit(f"{error.filename or 'A file'}: {error.strerror or error}. Check the path, its permissions and the disk's free space.")
+        sys.exit(f"{error.filename or 'A file'}: {error.strerror or error}. Check the path, and the disk's free space.")

@@ -1,7 +1,7 @@
 """`poses`: the catalogue and its templates."""
 
 import contextlib
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from poses.template import Pose, Template
 
 app = typer.Typer(no_args_is_help=True, help="List, record and publish the poses' templates.")
-Slug = Annotated[str, typer.Argument(metavar="SLUG", help="The pose, such as warrior-2.", callback=lambda slug: slug.strip().lower())]
+Slug = Annotated[
+    str, typer.Argument(metavar="SLUG", help="The pose, such as warrior-2.", callback=lambda slug: slug.strip().lower())
+]
 
 
 def _status(template: "Template", published: dict[str, "Template"]) -> str:
@@ -31,9 +33,21 @@ def list_poses(context: typer.Context, as_json: AsJson = False) -> None:
     if as_json:
         for each in templates:
             pose = each.pose
-            print_json({"pose": pose.slug, "name": pose.name, "family": pose.family, "version": each.version, "published": pose.slug in published, "starter": each.starter})
+            print_json(
+                {
+                    "pose": pose.slug,
+                    "name": pose.name,
+                    "family": pose.family,
+                    "version": each.version,
+                    "published": pose.slug in published,
+                    "starter": each.starter,
+                }
+            )
     else:
-        rows = ([each.pose.slug, each.pose.name, each.pose.family, str(each.version), _status(each, published)] for each in templates)
+        rows = (
+            [each.pose.slug, each.pose.name, each.pose.family, str(each.version), _status(each, published)]
+            for each in templates
+        )
         print_table(["pose", "name", "family", "version", "status"], rows)
 
 
@@ -50,7 +64,12 @@ def show(context: typer.Context, slug: Slug, as_json: AsJson = False) -> None:
     for version in versions:
         print(f"  version {version.version}: {_status(version, published)}")
     rows = (
-        [check.name, f"{template.targets_deg[check.key]:.0f}°", f"{check.fault} {check.limit_deg:.0f}°", check.say or "(silent)"]
+        [
+            check.name,
+            f"{template.targets_deg[check.key]:.0f}°",
+            f"{check.fault} {check.limit_deg:.0f}°",
+            check.say or "(silent)",
+        ]
         for check in template.pose.checks
         if check.key in template.targets_deg
     )
@@ -94,14 +113,18 @@ def publish(
         print(f"Published {slug} version {store.publish(slug, version).version}.")
 
 
-def _pose(slug: str, previous: "Template | None", changes: dict[str, object]) -> "Pose":
+def _pose(slug: str, previous: "Template | None", changes: dict[str, Any]) -> "Pose":
     from pydantic import ValidationError
 
     from poses.template import Pose
 
     if previous is None and not {"name", "family"} <= changes.keys():
-        raise KioskError(f"There is no pose called {slug!r} yet. Check `yoga-kiosk poses list`, or add it with --name and --family.")
+        raise KioskError(
+            f"There is no pose called {slug!r} yet. Check `yoga-kiosk poses list`, or add it with --name and --family."
+        )
     try:
         return Pose.model_validate((previous.pose.model_dump() if previous else {"slug": slug}) | changes)
     except ValidationError as error:
-        raise KioskError("A pose's slug is lower-case words joined by hyphens, such as high-plank, and it and the name are at most 60 letters.") from error
+        raise KioskError(
+            "A slug is letters and digits joined by hyphens, such as high-plank. It and the name may have 60 letters."
+        ) from error

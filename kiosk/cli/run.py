@@ -16,7 +16,9 @@ from kiosk.locations import ASSETS
 if TYPE_CHECKING:
     from kiosk.coach.moment import Moment
 
-Headless = Annotated[bool, typer.Option("--headless", help="Print the coaching, with no window or sound, as fast as it can.")]
+Headless = Annotated[
+    bool, typer.Option("--headless", help="Print the coaching, with no window or sound, as fast as it can.")
+]
 _DEMO = "Demo: a recording of a simulated member"
 
 

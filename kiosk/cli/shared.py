@@ -74,4 +74,6 @@ def require_simulator() -> None:
     from importlib.util import find_spec
 
     if not (find_spec("anny") and find_spec("embreex")):
-        raise KioskError("The simulator is not installed. Run `make develop`, or install yoga-kiosk with its `sim` extra.")
+        raise KioskError(
+            "The simulator is not installed. Run `make develop`, or install yoga-kiosk with its `sim` extra."
+        )

@@ -30,7 +30,9 @@ def recording(
     hold: Annotated[float, typer.Option(min=0.1, max=120, help="Seconds in each pose.")] = 5.0,
     move: Annotated[float, typer.Option(min=0, max=10, help="Seconds between poses; 0 starts in the first.")] = 2.0,
     height: Annotated[float | None, typer.Option(min=1.3, max=2.2, help="Metres; otherwise the seed picks.")] = None,
-    tilt: Annotated[float, typer.Option(min=0, max=20, help="The most that the camera tips and rolls, in degrees.")] = 5.0,
+    tilt: Annotated[
+        float, typer.Option(min=0, max=20, help="The most that the camera tips and rolls, in degrees.")
+    ] = 5.0,
     mirror: Annotated[bool, typer.Option("--mirror", help="Make the back wall a mirror.")] = False,
     bystander: Annotated[bool, typer.Option("--bystander", help="Have someone walk to and fro.")] = False,
     drop: Annotated[float, typer.Option(min=0, max=0.5, help="The share of frames that lose a picture.")] = 0.01,
@@ -49,11 +51,24 @@ def recording(
     if unknown := [slug for slug in poses if slug not in stances()]:
         raise KioskError(f"The simulator has no pose called {unknown[0]!r}. It has: {', '.join(stances())}.")
     attempts = [
-        Attempt(slug, "right" if right else "left", ease, None, 1.5, named_fault(slug, fault) if fault else None, fault_deg)
+        Attempt(
+            slug, "right" if right else "left", ease, None, 1.5, named_fault(slug, fault) if fault else None, fault_deg
+        )
         for slug in poses
     ]
     mount = Mount.random(np.random.default_rng(seed), tilt)
-    scene = Scene.staged(attempts, seed, hold_s=hold, move_s=move, fps=int(fps), height_m=height, mount=mount, mirror=mirror, passer_by=bystander, drop_share=drop)
+    scene = Scene.staged(
+        attempts,
+        seed,
+        hold_s=hold,
+        move_s=move,
+        fps=int(fps),
+        height_m=height,
+        mount=mount,
+        mirror=mirror,
+        passer_by=bystander,
+        drop_share=drop,
+    )
     truth = scene.record(out, iter(with_progress(scene.frames(), "Rendering", len(scene.phases))))
     print(f"Wrote {out} and {truth}")
 

@@ -30,11 +30,17 @@ _SAMPLES = {Network.RESGCN: 24_000, Network.BODY_FIT: 108_000}
 def train(
     folders: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[FOLDER...]", help="Labelled photos or recordings. With none, only simulated members are used."),
+        typer.Argument(
+            metavar="[FOLDER...]", help="Labelled photos or recordings. With none, only simulated members are used."
+        ),
     ] = None,
-    out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where the weights and checkpoints go.")] = Path("weights"),
+    out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where the weights and checkpoints go.")] = Path(
+        "weights"
+    ),
     network: Annotated[Network, typer.Option(help="Which network to train.")] = Network.RESGCN,
-    samples: Annotated[int | None, typer.Option(min=0, help="How many simulated frames to render, or take from the cache.")] = None,
+    samples: Annotated[
+        int | None, typer.Option(min=0, help="How many simulated frames to render, or take from the cache.")
+    ] = None,
     steps: Annotated[int | None, typer.Option(min=1, help="In place of the recipe's.")] = None,
     batch: Annotated[int | None, typer.Option(min=8, help="In place of the recipe's.")] = None,
     seed: Annotated[int, typer.Option(min=0, help="Seeds the weights and the batches.")] = 0,
@@ -52,7 +58,9 @@ def train(
         require_simulator()
     out.mkdir(parents=True, exist_ok=True)
     real = real_files(folders)
-    schedule = {Network.RESGCN: recipes.RESGCN, Network.PHASES: recipes.PHASES, Network.BODY_FIT: recipes.BODY_FIT}[network]
+    schedule = {Network.RESGCN: recipes.RESGCN, Network.PHASES: recipes.PHASES, Network.BODY_FIT: recipes.BODY_FIT}[
+        network
+    ]
     schedule = replace(schedule, steps=steps or schedule.steps, batch=batch or schedule.batch)
     # A checkpoint belongs to one run's settings and data.
     settings = repr((schedule, samples, seed, [(joints.tobytes(), pose, family) for joints, pose, family in real]))
@@ -85,7 +93,9 @@ def _simulated(samples: int) -> dict[str, "Array"]:
     from kiosk.learning.shards import SHARD_SAMPLES, load_shards, make_shards, shards_folder
 
     shards = range(-(-samples // SHARD_SAMPLES))
-    return load_shards(sorted(with_progress(make_shards(shards_folder(), shards, os.cpu_count() or 1), "Simulating", len(shards))))
+    return load_shards(
+        sorted(with_progress(make_shards(shards_folder(), shards, os.cpu_count() or 1), "Simulating", len(shards)))
+    )
 
 
 def _watch(reports: Iterator[tuple[int, float]], total: int) -> None:

@@ -97,7 +97,7 @@ class Coach:
 
     def photo(self, skeleton: Skeleton, opinion: Opinion) -> Hold:
         """A hold from 0 to 0, with the cues that it would earn."""
-        match = self._namer.match(skeleton, opinion.embedding)
+        match = self._namer.match(skeleton, opinion)
         hold = _OpenHold(0.0, 0.0, match if match.chance >= _PHOTO_CHANCE else None, opinion.families)
         if hold.match is None or not match.can_grade:
             return self._summary(hold, None)
@@ -105,8 +105,8 @@ class Coach:
         return self._summary(hold, result.score, tuple(cue_for(fault, 0.0) for fault in result.faults[:CUES_A_HOLD]))
 
     def _consider(self, stretch: Stretch, now_s: float) -> list[Event]:
-        body, embedding = stretch.body, stretch.embedding
-        if embedding is None:
+        body, opinion = stretch.body, stretch.opinion
+        if opinion is None:
             return []
         self._graded_s = now_s
         if stretch.has_drifted(body):
@@ -116,7 +116,7 @@ class Coach:
             return []
         events: list[Event] = []
         if not (self._joined and self._hold and self._hold.match and self._hold.match.can_grade):
-            match = self._namer.match(body, embedding)
+            match = self._namer.match(body, opinion)
             events += self._join(stretch, match if match.chance >= ANNOUNCE_CHANCE else None, now_s)
         hold = self._hold
         if hold is None or not self._joined:
@@ -135,7 +135,9 @@ class Coach:
         events: list[Event] = []
         hold = self._hold
         if hold and not self._joined:
-            resumes = bool(match and hold.match and (match.template, match.side) == (hold.match.template, hold.match.side))
+            resumes = bool(
+                match and hold.match and (match.template, match.side) == (hold.match.template, hold.match.side)
+            )
             if not resumes and match is None and now_s - stretch.start_s < SHORTEST_HOLD_S:
                 return []  # too soon to tell
             if not resumes:

@@ -12,7 +12,9 @@ _FIXED_S = 1.0
 
 def cue_for(finding: Finding, time_s: float) -> Cue:
     check = finding.check
-    return Cue(time_s, check.name, check.say or "", finding.value_deg, finding.target_deg, check.limit_deg, check.joints)
+    return Cue(
+        time_s, check.name, check.say or "", finding.value_deg, finding.target_deg, check.limit_deg, check.joints
+    )
 
 
 class Cueing:

@@ -5,7 +5,6 @@ from collections import deque
 import numpy as np
 
 from poses.families import FAMILIES
-from poses.geometry import unit
 from poses.likeness import unlikeness_deg
 from poses.reading import Opinion, Reading
 from poses.skeleton import Skeleton
@@ -20,7 +19,7 @@ class Stretch:
     def __init__(self, start_s: float) -> None:
         self.start_s = self.end_s = start_s
         self.family_sums = np.zeros(len(FAMILIES))
-        self._opinions: list[Opinion] = []
+        self._opinions: deque[Opinion] = deque(maxlen=_RECENT_READINGS)
         self._recent: deque[Skeleton] = deque(maxlen=_RECENT_READINGS)
         self._first: Skeleton | None = None
 
@@ -30,7 +29,7 @@ class Stretch:
         if self._first is None and len(self._recent) == _RECENT_READINGS:
             self._first = self.body
         if reading.opinion:
-            self._opinions = [*self._opinions[-_RECENT_READINGS:], reading.opinion]
+            self._opinions.append(reading.opinion)
             self.family_sums += reading.opinion.families
 
     @property
@@ -42,9 +41,9 @@ class Stretch:
         return self._recent[0].time_s
 
     @property
-    def embedding(self) -> np.ndarray | None:
-        """None until the network has answered twice."""
-        return unit(np.mean([opinion.embedding for opinion in self._opinions], axis=0)) if len(self._opinions) > 1 else None
+    def opinion(self) -> Opinion | None:
+        """The mean of the recent ones; None until the network has answered twice."""
+        return Opinion.mean(self._opinions) if len(self._opinions) > 1 else None
 
     def has_drifted(self, body: Skeleton) -> bool:
         return self._first is not None and bool(unlikeness_deg(body.joints, self._first.joints) > _DRIFT_DEG)

@@ -17,7 +17,10 @@ _HEIGHT_M = (0.7, 1.6)
 # Where a member of 2 m reaches, as (x, y, nearer than the mat's centre).
 _REACHES = {
     "raised hands": ([[0, 2.4, 0], [0, 0, 0]], "Level the camera, or move the mat back to 3 m."),
-    "lying body": ([[-1.1, 0, 0.3], [1.1, 0, 0.3]], "Tip the camera down a little, lower it, or move the mat back to 3 m."),
+    "lying body": (
+        [[-1.1, 0, 0.3], [1.1, 0, 0.3]],
+        "Tip the camera down a little, lower it, or move the mat back to 3 m.",
+    ),
 }
 
 
@@ -38,11 +41,23 @@ class CameraCheck:
 
     def verdicts(self, name: str) -> list[Verdict]:
         if not self._times_s:
-            return [Verdict("camera", False, f"{name} opened but sent no picture.", "Use a USB 3 port of its own, and its power supply.")]
+            return [
+                Verdict(
+                    "camera",
+                    False,
+                    f"{name} opened but sent no picture.",
+                    "Use a USB 3 port of its own, and its power supply.",
+                )
+            ]
         fps = (len(self._times_s) - 1) / max(self._times_s[-1] - self._times_s[0], 1e-3)
         return [
             Verdict("camera", True, f"{name} sends pictures."),
-            Verdict("frame rate", fps >= _MIN_FPS, f"{fps:.0f} frames a second.", "It should be 30. Use a USB 3 port with no hub, and more light."),
+            Verdict(
+                "frame rate",
+                fps >= _MIN_FPS,
+                f"{fps:.0f} frames a second.",
+                "It should be 30. Use a USB 3 port with no hub, and more light.",
+            ),
             *self._depth_verdicts(),
         ]
 
@@ -52,22 +67,34 @@ class CameraCheck:
             yield Verdict("depth", False, "There is none, so checks that need it stay silent.", "Use an Azure Kinect.")
             return
         valid = float((depth.image_mm > 0).mean())
-        yield Verdict("depth", valid >= _MIN_VALID_SHARE, f"{valid:.0%} of the picture has depth.", "Keep sunlight and mirrors out of view, and clean the camera's window.")
+        yield Verdict(
+            "depth",
+            valid >= _MIN_VALID_SHARE,
+            f"{valid:.0%} of the picture has depth.",
+            "Keep sunlight and mirrors out of view, and clean the camera's window.",
+        )
         ground = Ground.from_depth(depth, depth.image_mm)
         right_up, _, forward_up = ground.room_from_colour[1]
         pitch_deg, roll_deg = np.degrees(np.arcsin([forward_up, right_up]))
-        tilt = f"The camera looks {abs(pitch_deg):.0f}° {'up' if pitch_deg > 0 else 'down'} and is rolled {abs(roll_deg):.0f}°."
+        way = "up" if pitch_deg > 0 else "down"
+        tilt = f"The camera looks {abs(pitch_deg):.0f}° {way} and is rolled {abs(roll_deg):.0f}°."
         yield Verdict("tilt", bool(max(abs(pitch_deg), abs(roll_deg)) <= _MAX_TILT_DEG), tilt, "Level it.")
         if ground.floor_m is None:
             yield Verdict("floor", False, "No floor is in view.", "Clear the floor, lay the mat, and level the camera.")
             return
         fits = _HEIGHT_M[0] <= ground.floor_m <= _HEIGHT_M[1]
-        yield Verdict("floor", fits, f"The camera is {ground.floor_m:.2f} m above it.", f"Mount it at about {ADVISED_HEIGHT_M} m.")
+        yield Verdict(
+            "floor", fits, f"The camera is {ground.floor_m:.2f} m above it.", f"Mount it at about {ADVISED_HEIGHT_M} m."
+        )
         for check, (reach, remedy) in _REACHES.items():
             points = np.array(reach) - [0, 0, MAT_DISTANCE_M]
             calibration = ground.calibration
-            fits = _inside(ground.to_colour_pixels(points), calibration.colour) and _inside(calibration.depth.project(ground.to_depth_frame(points)), calibration.depth)
-            yield Verdict(check, fits, f"{'In' if fits else 'Out of'} view for a tall member {MAT_DISTANCE_M} m away.", remedy)
+            fits = _inside(ground.to_colour_pixels(points), calibration.colour) and _inside(
+                calibration.depth.project(ground.to_depth_frame(points)), calibration.depth
+            )
+            yield Verdict(
+                check, fits, f"{'In' if fits else 'Out of'} view for a tall member {MAT_DISTANCE_M} m away.", remedy
+            )
 
 
 def _inside(pixels: Array, lens: Lens) -> bool:

@@ -15,7 +15,12 @@ from kiosk.voice.voice import open_mixer
 
 
 def check_software(database: Path) -> list[Verdict]:
-    return [attempt("models", _models), attempt("voice", _voice), attempt("speaker", _speaker), attempt("database", lambda: _database(database))]
+    return [
+        attempt("models", _models),
+        attempt("voice", _voice),
+        attempt("speaker", _speaker),
+        attempt("database", lambda: _database(database)),
+    ]
 
 
 def _models() -> str:

@@ -14,7 +14,11 @@ class Verdict:
     remedy: str = ""  # shown only on a failure
 
     def __str__(self) -> str:
-        return f"ok    {self.check}: {self.finding}" if self.passed else f"FIX   {self.check}: {self.finding} {self.remedy}".rstrip()
+        return (
+            f"ok    {self.check}: {self.finding}"
+            if self.passed
+            else f"FIX   {self.check}: {self.finding} {self.remedy}".rstrip()
+        )
 
 
 def attempt(check: str, probe: Callable[[], str]) -> Verdict:

@@ -15,7 +15,10 @@ from poses.skeleton import PARENTS, Array, Joint
 # Pairs of joints whose direction is graded: every limb bone, the trunk's sides, and across hips and shoulders.
 _LINES = np.array(
     [
-        *((joint, PARENTS[joint]) for joint in (*range(Joint.LEFT_ELBOW, Joint.LEFT_HIP), *range(Joint.LEFT_KNEE, Joint.LEFT_HEEL))),
+        *(
+            (joint, PARENTS[joint])
+            for joint in (*range(Joint.LEFT_ELBOW, Joint.LEFT_HIP), *range(Joint.LEFT_KNEE, Joint.LEFT_HEEL))
+        ),
         (Joint.LEFT_SHOULDER, Joint.LEFT_HIP),
         (Joint.RIGHT_SHOULDER, Joint.RIGHT_HIP),
         (Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER),
@@ -28,7 +31,8 @@ class BodyFitLessons:
     def __init__(self, samples: Mapping[str, Array], device: torch.device) -> None:
         self._z_mm = torch.from_numpy(samples["z_mm"].clip(max=30000).view(np.int16)).to(device)
         self._clues, self._scene, self._truth, self._seen, self._present = (
-            torch.from_numpy(samples[name]).to(device).float() for name in ("clues", "scene", "truth", "seen", "present")
+            torch.from_numpy(samples[name]).to(device).float()
+            for name in ("clues", "scene", "truth", "seen", "present")
         )
         self._twins = torch.from_numpy(LANDMARK_TWINS).to(device)
         self._ends, self._starts = torch.from_numpy(_LINES.T - Joint.HEAD).to(device)
@@ -53,7 +57,9 @@ class BodyFitLessons:
         """The last stage's answer for every sample, as it is."""
         fits = [
             model(z_mm / 1000, clues, scene)
-            for z_mm, clues, scene in zip(self._z_mm.split(256), self._clues.split(256), self._scene.split(256), strict=True)
+            for z_mm, clues, scene in zip(
+                self._z_mm.split(256), self._clues.split(256), self._scene.split(256), strict=True
+            )
         ]
         stages, *others = zip(*fits, strict=True)
         return Fit(torch.cat([each[-1:] for each in stages], dim=1), *map(torch.cat, others))
@@ -87,15 +93,22 @@ class BodyFitLessons:
         centres = pixel_centres(self._device)
         grid = torch.stack(torch.meshgrid(centres, centres, indexing="xy"), dim=-1)
         grid = grid * zoom[..., None] + (shift / half_side)[:, None]
-        z_m = functional.grid_sample(z_m[:, None], grid, mode="nearest", padding_mode="border", align_corners=False)[:, 0]
+        z_m = functional.grid_sample(z_m[:, None], grid, mode="nearest", padding_mode="border", align_corners=False)[
+            :, 0
+        ]
 
         scale = 1 + self._normal(size, 1, 1) * 0.03
         nearer = 1 + self._normal(size, 1, 1) * 0.02
         z = truth[..., 2:] + distance
         truth = torch.cat([truth[..., :2] - shift * z / distance, z - distance * nearer], dim=-1) * scale
         clues = torch.cat([(clues[..., :2] - shift) * nearer * scale, clues[..., 2:]], dim=-1)
-        scene = [distance * nearer * scale, half_side * zoom * nearer * scale, dip + shift[..., 1:] / distance, camera_height * scale]
-        return z_m * scale, clues, torch.cat(scene, dim=-1)[:, 0], truth
+        setting = [
+            distance * nearer * scale,
+            half_side * zoom * nearer * scale,
+            dip + shift[..., 1:] / distance,
+            camera_height * scale,
+        ]
+        return z_m * scale, clues, torch.cat(setting, dim=-1)[:, 0], truth
 
     def _degraded(self, z_m: Tensor, scene: Tensor) -> Tensor:
         """Noise, slow warps such as loose cloth and stray light cause, pixels between surfaces, and holes."""
@@ -117,6 +130,9 @@ class BodyFitLessons:
         """The colour network errs differently on real people, so its errors here must not be learned by heart."""
         size, count, _ = clues.shape
         astray = self._uniform(size, count, 1) < 0.015
-        flat = self._normal(size, count, 2) * (0.018 * self._uniform(size, 1, 1) + 0.12 * astray) + self._normal(size, 1, 2) * 0.006
+        flat = (
+            self._normal(size, count, 2) * (0.018 * self._uniform(size, 1, 1) + 0.12 * astray)
+            + self._normal(size, 1, 2) * 0.006
+        )
         shape = self._normal(size, count, 3) * 0.04 * self._uniform(size, 1, 1)
         return clues + torch.cat([flat, shape, self._normal(size, count, 2) * 0.07], dim=-1)

@@ -47,11 +47,17 @@ def answer(file: LabelledFile, namer: Namer) -> Answer:
     return Answer(file, hold.family, hold.pose, moment.skeleton, hold) if hold else Answer(file)
 
 
-def nearest_neighbour_answers(answers: Sequence[Answer], joints: Array, poses: Sequence[str], families: Sequence[Family | None]) -> list[Answer]:
+def nearest_neighbour_answers(
+    answers: Sequence[Answer], joints: Array, poses: Sequence[str], families: Sequence[Family | None]
+) -> list[Answer]:
     """The open recipe, on the same skeletons: a vote of the five nearest, with place, size and heading removed."""
 
     def features(bodies: Array) -> Array:
-        return Streams()(torch.tensor(bodies, dtype=torch.float32)[:, None].expand(-1, 3, -1, -1))[0, :, :3, 0].flatten(1).numpy()
+        return (
+            Streams()(torch.tensor(bodies, dtype=torch.float32)[:, None].expand(-1, 3, -1, -1))[0, :, :3, 0]
+            .flatten(1)
+            .numpy()
+        )
 
     tree = KDTree(features(np.concatenate([joints, mirror_joints(joints)])))
 
@@ -67,7 +73,11 @@ def nearest_neighbour_answers(answers: Sequence[Answer], joints: Array, poses: S
 
 
 def confusion(answers: Sequence[Answer]) -> Confusion:
-    pairs = [(FAMILIES.index(each.truth.family), FAMILIES.index(each.family) if each.family else -1) for each in answers if each.truth.family]
+    pairs = [
+        (FAMILIES.index(each.truth.family), FAMILIES.index(each.family) if each.family else -1)
+        for each in answers
+        if each.truth.family
+    ]
     truth, given = np.array(pairs, dtype=int).reshape(-1, 2).T
     return Confusion.of(truth, given, len(FAMILIES))
 
@@ -77,7 +87,11 @@ def figures(answers: Sequence[Answer]) -> dict[str, float | None]:
     six = [each for each in answers if each.truth.family not in (None, Family.OTHER)]
     other = [each for each in answers if each.truth.family is Family.OTHER]
     listed = [each for each in answers if each.truth.pose in catalogue()]
-    unlisted = [each for each in answers if each not in other and NEAR_TWINS.get(each.truth.pose, each.truth.pose) not in catalogue()]
+    unlisted = [
+        each
+        for each in answers
+        if each not in other and NEAR_TWINS.get(each.truth.pose, each.truth.pose) not in catalogue()
+    ]
     recalls = confusion(six).rates()["sensitivity"]
     return {
         "family accuracy": _mean([each.family is each.truth.family for each in six]),
@@ -93,11 +107,21 @@ def figures(answers: Sequence[Answer]) -> dict[str, float | None]:
 def kiosk_figures(answers: Sequence[Answer]) -> dict[str, float | None]:
     """What only the kiosk has: calibrated chances, scores and cues."""
     listed = [each for each in answers if each.truth.pose in catalogue()]
-    chances = [(opinion_of_photo(resgcn(), each.skeleton).families.max(), each.family is each.truth.family) for each in answers if each.skeleton and each.truth.family]
+    chances = [
+        (opinion_of_photo(resgcn(), each.skeleton).families.max(), each.family is each.truth.family)
+        for each in answers
+        if each.skeleton and each.truth.family
+    ]
     return {
         "calibration error": calibration_error(*np.array(chances).T) if chances else None,
         "catalogue photos corrected": _mean([bool(each.hold and each.hold.cues) for each in listed]),
-        "graded poses given a score": _mean([bool(each.hold and each.hold.score is not None) for each in listed if not catalogue()[each.truth.pose].rest]),
+        "graded poses given a score": _mean(
+            [
+                bool(each.hold and each.hold.score is not None)
+                for each in listed
+                if not catalogue()[each.truth.pose].rest
+            ]
+        ),
     }
 
 
@@ -108,7 +132,11 @@ def attention_by_family(answers: Sequence[Answer]) -> Array:
     with contextlib.ExitStack() as hooks:
         for layer in resgcn().modules():
             if isinstance(layer, PartAtt):
-                hooks.enter_context(layer.share.register_forward_hook(lambda _layer, _inputs, share: shares.append(share.mean(dim=-1).numpy())))
+                hooks.enter_context(
+                    layer.share.register_forward_hook(
+                        lambda _layer, _inputs, share: shares.append(share.mean(dim=-1).numpy())
+                    )
+                )
         classify_still(resgcn(), np.array([each.skeleton.joints for each in found if each.skeleton]))
     membership = np.array([[each.truth.family is family for each in found] for family in FAMILIES])
     with np.errstate(invalid="ignore"):

@@ -31,7 +31,7 @@ def simulated_examples(samples: Mapping[str, Array], fitted: Array) -> list[Exam
     posed = (samples["slug"] != "") & samples["present"]
 
     def examples(joints: Array, rows: Array, share: float, level: bool) -> Examples:
-        slugs = samples["slug"][rows]
+        slugs = samples["slug"][rows].tolist()
         return Examples(joints[rows], slugs, [stances()[slug].family for slug in slugs], share, level)
 
     to_room = samples["room_from_view"].transpose(0, 2, 1)

@@ -12,7 +12,9 @@ _CELL_PX = (124, 56)
 _PAPER, _INK = np.array([247, 249, 249]), np.array([14, 92, 98])
 
 
-def draw_heat_map(path: Path, title: str, rows: Sequence[str], columns: Sequence[str], values: Array, number_format: str) -> None:
+def draw_heat_map(
+    path: Path, title: str, rows: Sequence[str], columns: Sequence[str], values: Array, number_format: str
+) -> None:
     """Each row is shaded against its own largest value."""
     width, height = _CELL_PX
     image = Image.new("RGB", (width * (len(columns) + 1) + 20, height * (len(rows) + 2) + 20), "white")
@@ -27,5 +29,7 @@ def draw_heat_map(path: Path, title: str, rows: Sequence[str], columns: Sequence
             shade = tuple((_PAPER + depth * (_INK - _PAPER)).astype(int).tolist())
             draw.rectangle((column * width, row * height, (column + 1) * width - 3, (row + 1) * height - 3), shade)
             centre = (column + 0.5) * width, (row + 0.5) * height
-            draw.text(centre, format(number, number_format), "white" if depth > 0.55 else "black", anchor="mm", font_size=18)
+            draw.text(
+                centre, format(number, number_format), "white" if depth > 0.55 else "black", anchor="mm", font_size=18
+            )
     image.save(path)

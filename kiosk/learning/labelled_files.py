@@ -38,7 +38,9 @@ def list_files(folder: Path) -> list[LabelledFile]:
     folder = folder.resolve()
     index = next((path for path in (folder / "index.csv", folder.parent / "index.csv") if path.is_file()), None)
     if index is None or not folder.is_dir():
-        raise KioskError(f"{folder}: this is not a folder with an index.csv in or beside it, with the columns file, pose and family.")
+        raise KioskError(
+            f"{folder}: this is not a folder with an index.csv in or beside it, with the columns file, pose and family."
+        )
     files = []
     for line, row in _rows(index):
         pose, family = (re.sub(r"[\s_]+", "-", row[column].lower()) for column in ("pose", "family"))
@@ -46,7 +48,9 @@ def list_files(folder: Path) -> list[LabelledFile]:
             raise KioskError(f"{index}, line {line}: {row['family']!r} is not a family. They are {', '.join(Family)}.")
         path = index.parent / row["file"].replace("\\", "/")
         if path.is_relative_to(folder):
-            files.append(LabelledFile(path, pose or "not-yoga", Family(family) if family else None if pose else Family.OTHER))
+            files.append(
+                LabelledFile(path, pose or "not-yoga", Family(family) if family else None if pose else Family.OTHER)
+            )
     if not files:
         raise KioskError(f"{index}: it lists no file under {folder}.")
     return files
@@ -61,7 +65,10 @@ def _rows(index: Path) -> list[tuple[int, dict[str, str]]]:
             for cells in reader:
                 header = [cell.strip().lower() for cell in cells]
                 if set(_COLUMNS) <= set(header):
-                    rows = ((reader.line_num, dict(zip(header, map(str.strip, cells + [""] * len(header)), strict=False))) for cells in reader)
+                    rows = (
+                        (reader.line_num, dict(zip(header, map(str.strip, cells + [""] * len(header)), strict=False)))
+                        for cells in reader
+                    )
                     return [(line, row) for line, row in rows if row["file"]]
     except (OSError, UnicodeDecodeError, csv.Error) as error:
         raise KioskError(f"{index}: it could not be read ({error}). Save it as CSV in UTF-8.") from error

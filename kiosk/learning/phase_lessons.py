@@ -25,7 +25,8 @@ _ADJUSTMENT_DEG = 7.0
 def simulated_practices(count: int, seed: int) -> tuple[Array, Array]:
     """Features (frames, features) and phase numbers (frames) of `count` practices, end to end."""
     rng = np.random.default_rng(seed)
-    features, labels = [], []
+    features: list[Array] = []
+    labels: list[int] = []
     for _ in range(count):
         performance = _practice(rng)
         joints = performance.postures(rng.uniform(0.2, 2.5), rng.uniform(0.3, 0.9)).joints(AVERAGE_BODY)

@@ -24,7 +24,11 @@ def skeletons_of(path: Path) -> Array:
     """The best skeleton first, then others with errors of their own. (n, joints, 3); empty when nobody holds a pose."""
     with contextlib.closing(open_file(path)) as source:
         with path.open("rb") as file:
-            cached = cache_folder() / f"skeletons-{_CACHE_VERSION}" / f"{hashlib.file_digest(file, 'sha256').hexdigest()}.npy"
+            cached = (
+                cache_folder()
+                / f"skeletons-{_CACHE_VERSION}"
+                / f"{hashlib.file_digest(file, 'sha256').hexdigest()}.npy"
+            )
         if cached.is_file():
             return np.load(cached)
         skeletons = _of_photo(source) if source.still else _of_recording(source)
@@ -43,7 +47,9 @@ def _of_photo(source: Source) -> list[Skeleton]:
     if not sightings:
         return []
     clear = _CLEAR_SHARE * max(sighting.quality for sighting in sightings)
-    return [lift(sighting, 0) for sighting in [consensus(sightings), *(each for each in sightings if each.quality > clear)]]
+    return [
+        lift(sighting, 0) for sighting in [consensus(sightings), *(each for each in sightings if each.quality > clear)]
+    ]
 
 
 def _of_recording(source: Source) -> list[Skeleton]:

@@ -67,7 +67,9 @@ def train_resgcn(simulated: Sequence[Examples], real: Sequence[Labelled], run: R
     else:
         colour, count = sources[0], min(len(sources[0].joints) // _CALIBRATION_EVERY, 1000)
         kept_back = list(zip(colour.joints[:count, None], colour.poses, colour.families, strict=False))
-        sources[0] = replace(colour, joints=colour.joints[count:], poses=colour.poses[count:], families=colour.families[count:])
+        sources[0] = replace(
+            colour, joints=colour.joints[count:], poses=colour.poses[count:], families=colour.families[count:]
+        )
     if real := without_mislabelled(real, sources[0]) if simulated else real:
         sources.append(real_examples(real, np.random.default_rng(run.seed)))
 

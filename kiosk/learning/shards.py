@@ -1,7 +1,7 @@
 """The cache of simulated training samples. A shard's number is its seed, so a stopped run can go on."""
 
 import multiprocessing
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -49,7 +49,10 @@ def _make_shard(job: tuple[Path, int]) -> Path:
     from kiosk.simulation.samples import make_samples
 
     path, seed = job
-    rows = list(make_samples(seed, SHARD_SAMPLES))
+    return save_shard(path, list(make_samples(seed, SHARD_SAMPLES)))
+
+
+def save_shard(path: Path, rows: Sequence[Mapping[str, Array]]) -> Path:
     partial = path.with_suffix(".partial")
     with partial.open("wb") as file:
         np.savez(file, **{name: np.array([row[name] for row in rows]) for name in rows[0]})

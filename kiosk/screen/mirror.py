@@ -30,7 +30,13 @@ def draw_mirror(surface: pygame.Surface, area: pygame.Rect, moment: Moment, pict
         points = (flat - flat.mean(axis=0)) * -area.height / _STAGE_M + area.center
     if points is not None and moment.skeleton is not None:
         surface.set_clip(area)
-        _draw_body(surface, points.clip(-9999, 9999), moment.skeleton.seen, moment.cue.joints if moment.cue else (), area.height / 200)
+        _draw_body(
+            surface,
+            points.clip(-9999, 9999),
+            moment.skeleton.seen,
+            moment.cue.joints if moment.cue else (),
+            area.height / 200,
+        )
         surface.set_clip(None)
 
 

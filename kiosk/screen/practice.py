@@ -52,7 +52,9 @@ class PracticeScreen:
     def draw(self, surface: pygame.Surface, troubles: list[str]) -> None:
         width, height = surface.get_size()
         unit = min(width, height) / 1080
-        caption = pygame.Rect(0, 0, width, _CAPTION_SHARE * 1080 * unit * (1 if width >= height else 1.7)).move_to(bottom=height)
+        caption = pygame.Rect(0, 0, width, _CAPTION_SHARE * 1080 * unit * (1 if width >= height else 1.7)).move_to(
+            bottom=height
+        )
         if width >= height:
             mirror = pygame.Rect(0, 0, width * (1 - _PANEL_SHARE), caption.top)
             panel = pygame.Rect(mirror.right, 0, width - mirror.right, caption.top)

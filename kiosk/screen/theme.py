@@ -28,7 +28,9 @@ def _lettering(text: str, colour: Colour, size_px: int, width: int, height: int)
     while True:
         font = _font(size_px)
         lines = font.render(text, True, colour, wraplength=width)
-        if size_px <= 12 or (lines.get_height() <= height and all(font.size(word)[0] <= width for word in text.split())):
+        if size_px <= 12 or (
+            lines.get_height() <= height and all(font.size(word)[0] <= width for word in text.split())
+        ):
             return lines
         size_px = int(size_px * 0.9)
 

@@ -38,4 +38,7 @@ def open_window(full_screen: bool) -> Iterator[None]:
 
 
 def wants_to_quit() -> bool:
-    return any(event.type == pygame.QUIT or (event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE) for event in pygame.event.get())
+    return any(
+        event.type == pygame.QUIT or (event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE)
+        for event in pygame.event.get()
+    )

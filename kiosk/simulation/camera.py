@@ -125,7 +125,9 @@ class Camera:
         return self._depth.position, self._depth.room_from_camera
 
     def capture(self, people: Sequence[Mesh], rng: np.random.Generator, time_s: float = 0.0) -> Frame:
-        return Frame(time_s, self.colour(people), Depth(self.depth_mm(self.ranges(people), rng), self.calibration, self.up))
+        return Frame(
+            time_s, self.colour(people), Depth(self.depth_mm(self.ranges(people), rng), self.calibration, self.up)
+        )
 
     def colour(self, people: Sequence[Mesh]) -> Array:
         z_m, picture = self._colour.z_m.copy(), self._backdrop.copy()

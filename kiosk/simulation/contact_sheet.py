@@ -27,7 +27,9 @@ def strips(slugs: Iterable[str]) -> Iterator[Image.Image]:
         member, tiles = Member.random(load_bank(UNSEEN_BANK), rng), []
         for attempt in (Attempt(slug), Attempt(slug, turn_deg=50), Attempt(slug, "right"), Attempt(slug, ease=1)):
             mesh = member.mesh(attempt.posture(member.body.proportions, rng))
-            pixels = camera.calibration.colour.project((mesh.vertices - camera.mount.position) @ camera.mount.room_from_camera)
+            pixels = camera.calibration.colour.project(
+                (mesh.vertices - camera.mount.position) @ camera.mount.room_from_camera
+            )
             x, y = (pixels.min(axis=0) + pixels.max(axis=0)) / 2
             tiles.append(Crop(x, y, 1.12 * np.ptp(pixels, axis=0).max()).cut(camera.colour([mesh]), _TILE_PX))
         strip = Image.fromarray(np.hstack(tiles))

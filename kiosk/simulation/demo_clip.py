@@ -46,7 +46,9 @@ def demo_scene() -> Scene:
     ):
         performance.move(attempt.posture(body, rng), move_s)
         performance.hold(hold_s)
-    return Scene(member, Camera(_STUDIO, Mount(2.3, 1.0, 3.0)), performance.postures(0.6), performance.phases, _FPS, _SEED)
+    return Scene(
+        member, Camera(_STUDIO, Mount(2.3, 1.0, 3.0)), performance.postures(0.6), performance.phases, _FPS, _SEED
+    )
 
 
 def write_clip(path: Path, frames: Iterable[Frame]) -> None:

@@ -52,13 +52,19 @@ class Performance:
 
     def exercise(self, seconds: float) -> None:
         """Walking, jumping jacks or dancing, on the spot."""
-        kind, turn_deg, end_s = self.rng.choice(["stride", "star", "gesture"]), self.rng.uniform(0, 360), self.time_s + seconds
+        kind, turn_deg, end_s = (
+            self.rng.choice(["stride", "star", "gesture"]),
+            self.rng.uniform(0, 360),
+            self.time_s + seconds,
+        )
         beat_s, beat = self.rng.uniform(0.35, 0.8), 0
         while self.time_s < end_s:
             beat += 1
             slug = "mountain" if kind == "star" and beat % 2 else str(kind)
             looseness_deg = 12 if kind == "gesture" else 3
-            attempt = Attempt(slug, "left" if beat % 2 else "right", looseness_deg=looseness_deg, aligned=False, turn_deg=turn_deg)
+            attempt = Attempt(
+                slug, "left" if beat % 2 else "right", looseness_deg=looseness_deg, aligned=False, turn_deg=turn_deg
+            )
             self.move(attempt.posture(self.body, self.rng), beat_s, Phase.REST)
 
     def postures(self, sway_deg: float, sway_s: float = 0.6) -> Posture:
@@ -76,7 +82,7 @@ class Performance:
         self.phases += [phase] * len(piece.turns)
 
 
-def tracker_noise(joints: Array, rate_hz: float, rng: np.random.Generator) -> tuple[Array, Array]:
+def tracker_noise(joints: Array, rate_hz: int, rng: np.random.Generator) -> tuple[Array, Array]:
     """True joints (frames, joints, 3) as a tracker of random quality might give them, and their confidence."""
     frames, count, _ = joints.shape
     level_m = np.exp(rng.uniform(np.log(0.0007), np.log(0.012)))

@@ -64,7 +64,8 @@ def named_fault(slug: str, name: str) -> Check:
     for check in checks:
         if check.name == name:
             return check
-    raise KioskError(f"{slug} has no check called {name!r}. It has: {', '.join(dict.fromkeys(check.name for check in checks)) or 'none'}.")
+    names = ", ".join(dict.fromkeys(check.name for check in checks))
+    raise KioskError(f"{slug} has no check called {name!r}. It has: {names or 'none'}.")
 
 
 def random_attempt(slug: str, rng: np.random.Generator) -> Attempt:
@@ -94,7 +95,9 @@ def stray_posture(body: Proportions, rng: np.random.Generator) -> Posture:
     first, second = (random_attempt(random_slug(rng), rng) for _ in range(2))
     kind = rng.random()
     if kind < 0.4:
-        posture = Attempt(first.slug, ease=first.ease, looseness_deg=rng.uniform(8, 17), aligned=False).posture(body, rng)
+        posture = Attempt(first.slug, ease=first.ease, looseness_deg=rng.uniform(8, 17), aligned=False).posture(
+            body, rng
+        )
     elif kind < 0.7:
         posture = first.posture(body, rng)
         posture.turns[_ARMS] = second.posture(body, rng).turns[_ARMS]

@@ -28,14 +28,26 @@ class Room:
     def random(cls, rng: np.random.Generator) -> Self:
         back_m, half_width_m = rng.uniform(1.1, 3.0), rng.uniform(2.0, 4.0)
         wood = np.array([0.72, 0.56, 0.4]) if rng.random() < 0.6 else np.full(3, 0.6)
-        colours = [wood * rng.uniform(0.4, 1.25), rng.uniform(0.4, 0.88) + rng.uniform(-0.1, 0.1, 3), rng.uniform(0.1, 0.75, 3)]
+        colours = [
+            wood * rng.uniform(0.4, 1.25),
+            rng.uniform(0.4, 0.88) + rng.uniform(-0.1, 0.1, 3),
+            rng.uniform(0.1, 0.75, 3),
+        ]
         furniture = []
         for _ in range(rng.integers(0, 6)):
             size = rng.uniform([0.2, 0.2, 0.05], [1.2, 1.9, 0.35])
             corner = np.array([rng.uniform(-half_width_m, half_width_m), rng.choice([0, 0, 0.9]), -back_m])
             furniture.append(box(corner, corner + size, rng.uniform(0.1, 0.9, 3)))
         light = unit(rng.uniform([-1, 0.4, 0.3], [1, 1.5, 1.5]))
-        return cls(half_width_m, back_m, np.array(colours), rng.uniform(0.1, 0.5), tuple(furniture), light, rng.uniform(0.35, 0.7))
+        return cls(
+            half_width_m,
+            back_m,
+            np.array(colours),
+            rng.uniform(0.1, 0.5),
+            tuple(furniture),
+            light,
+            rng.uniform(0.35, 0.7),
+        )
 
     def with_mirror(self) -> Self:
         return replace(self, mirror=True, furniture=())
@@ -65,4 +77,6 @@ class Room:
         planks = 1 + 0.06 * np.sin(np.floor(x / self.plank_m) * 12.9)
         walls = np.array([0.86, 1.05, 1.0])[axis] * (0.9 + 0.05 * y) * np.where(y < 0.09, 0.75, 1)
         gain = np.where(mat, 1, np.where(floor, planks, walls))
-        return reach.astype(np.float32), (self.colours[np.where(mat, 2, 1 - floor)] * gain[..., None]).astype(np.float32)
+        return reach.astype(np.float32), (self.colours[np.where(mat, 2, 1 - floor)] * gain[..., None]).astype(
+            np.float32
+        )

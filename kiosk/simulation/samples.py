@@ -59,7 +59,9 @@ def _random_camera(rng: np.random.Generator) -> Camera:
     return Camera(room.with_mirror() if rng.random() < 0.06 else room, mount, noise=rng.choice([0.3, 1, 1, 1.5, 2.5]))
 
 
-def _sample(networks: BlazePose, camera: Camera, member: Member, other: Member, rng: np.random.Generator) -> dict[str, Any] | None:
+def _sample(
+    networks: BlazePose, camera: Camera, member: Member, other: Member, rng: np.random.Generator
+) -> dict[str, Any] | None:
     body = member.body.proportions
     slug = "" if rng.random() < _STRAY else random_slug(rng)
     posture = random_attempt(slug, rng).posture(body, rng) if slug else stray_posture(body, rng)
@@ -108,7 +110,9 @@ def _follow(networks: BlazePose, picture: Array, pixels: Array, rng: np.random.G
     # A trunk that points at the camera says little of which way is up.
     turn = rng.normal(0, 0.07 * error + (0.6 if length(trunk) < 0.05 * crop.side else 0))
     turn += rng.integers(4) * np.pi / 2 if rng.random() < 0.02 else 0
-    sighting = networks.locate(picture, Crop(x, y, crop.side * np.exp(rng.normal(0, 0.05 * error)), crop.angle_rad + turn))
+    sighting = networks.locate(
+        picture, Crop(x, y, crop.side * np.exp(rng.normal(0, 0.05 * error)), crop.angle_rad + turn)
+    )
     return networks.locate(picture, sighting.next_crop) if rng.random() < 0.4 else sighting
 
 

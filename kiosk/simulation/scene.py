@@ -43,14 +43,20 @@ class PasserBy:
     @classmethod
     def random(cls, rng: np.random.Generator) -> Self:
         member = Member.random(load_bank(UNSEEN_BANK), rng)
-        return cls(member, Attempt("stride").posture(member.body.proportions, rng), (rng.uniform(0.8, 1.3), -rng.uniform(0.7, 0.95)))
+        return cls(
+            member,
+            Attempt("stride").posture(member.body.proportions, rng),
+            (rng.uniform(0.8, 1.3), -rng.uniform(0.7, 0.95)),
+        )
 
     def posture(self, time_s: float) -> Posture:
         crossing, share = divmod(time_s / self.crossing_s, 1)
         way = 1 if crossing % 2 == 0 else -1
         swing = np.array([0.5 + 0.5 * np.cos(np.pi * time_s / _STRIDE_S)])
         walking = self.stride.toward(self.stride.mirrored(), swing)[0].grounded(self.member.body.proportions)
-        return walking.placed(way * np.pi / 2, np.array([way * (2 * share - 1) * _WALK_HALF_M, 0, self.lanes_m[way < 0]]))
+        return walking.placed(
+            way * np.pi / 2, np.array([way * (2 * share - 1) * _WALK_HALF_M, 0, self.lanes_m[way < 0]])
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +112,9 @@ class Scene:
     def frames(self, with_depth: bool = True) -> Iterator[Frame]:
         rng, camera = np.random.default_rng(self.seed), self.camera
         lens = camera.calibration.colour
-        grain = np.rint(rng.standard_normal((2 * lens.height, lens.width, 3), dtype=np.float32) * _COLOUR_NOISE).astype(np.int8)
+        grain = np.rint(rng.standard_normal((2 * lens.height, lens.width, 3), dtype=np.float32) * _COLOUR_NOISE).astype(
+            np.int8
+        )
         drawn = None
         for number, joints in enumerate(self.member.joints(self.postures)):
             time_s = number / self.fps
@@ -117,10 +125,17 @@ class Scene:
             if ranges is None:
                 yield Frame(time_s, picture)
                 continue
-            start, lost = rng.integers(lens.height), rng.integers(1, 4) if number and rng.random() < self.drop_share else 0
+            start, lost = (
+                rng.integers(lens.height),
+                rng.integers(1, 4) if number and rng.random() < self.drop_share else 0,
+            )
             colour = None if lost & 1 else cv2.add(picture, grain[start : start + lens.height], dtype=cv2.CV_8U)
             if lost != 3:
-                yield Frame(time_s, colour, Depth(None if lost & 2 else camera.depth_mm(ranges, rng), camera.calibration, camera.up))
+                yield Frame(
+                    time_s,
+                    colour,
+                    Depth(None if lost & 2 else camera.depth_mm(ranges, rng), camera.calibration, camera.up),
+                )
 
     def record(self, path: Path, frames: Iterator[Frame] | None = None) -> Path:
         """Writes the recording, and the true joints beside it as JSON Lines, whose path it returns."""

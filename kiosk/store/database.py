@@ -31,7 +31,9 @@ def open_database(path: Path) -> Iterator[Database]:
         if not path.exists():
             path.touch(mode=0o600)
     except OSError as error:
-        raise KioskError(f"{path}: the database could not be made ({error.strerror}). Choose another place with --db.") from error
+        raise KioskError(
+            f"{path}: the database could not be made ({error.strerror}). Choose another place with --db."
+        ) from error
     try:
         with contextlib.closing(sqlite3.connect(path, timeout=_LOCK_WAIT_S)) as connection:
             db = Database(connection)
@@ -42,13 +44,19 @@ def open_database(path: Path) -> Iterator[Database]:
                 migrations.apply(db)
             yield db
     except sqlite3.Error as error:
-        raise KioskError(f"{path}: the database could not be used ({error}). Check the file, and the disk's free space.") from error
+        raise KioskError(
+            f"{path}: the database could not be used ({error}). Check the file, and the disk's free space."
+        ) from error
 
 
 def _require_ours(db: Database, path: Path) -> None:
     applied = {migration.name for migration in migrations.applied(db)}
     if not applied and set(db.table_names()) - {migrations.migrations_table}:
-        raise KioskError(f"{path}: this database belongs to another program, and was left as it is. Choose another with --db.")
+        raise KioskError(
+            f"{path}: this database belongs to another program, and was left as it is. Choose another with --db."
+        )
     known = {migration.name for migration in migrations.pending(Database(memory=True))}
     if applied - known:
-        raise KioskError(f"{path}: a newer release of the kiosk wrote this database, and it was left as it is. Update the kiosk.")
+        raise KioskError(
+            f"{path}: a newer release of the kiosk wrote this database, and it was left as it is. Update the kiosk."
+        )

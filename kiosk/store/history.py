@@ -25,13 +25,33 @@ def save_hold(db: Database, session: Session, hold: Hold) -> None:
         db.execute("insert or ignore into sessions values (?, ?, ?)", [session.id, session.member, session.started])
         db.execute(
             "insert into holds values (?, ?, ?, ?, ?, ?, ?, (select id from templates where pose = ? and version = ?))",
-            [hold_id, session.id, hold.start_s, hold.end_s, hold.family.value, hold.side, hold.score, hold.pose, hold.template_version],
+            [
+                hold_id,
+                session.id,
+                hold.start_s,
+                hold.end_s,
+                hold.family.value,
+                hold.side,
+                hold.score,
+                hold.pose,
+                hold.template_version,
+            ],
         )
         for cue in hold.cues:
             joints = " ".join(joint.name.lower() for joint in cue.joints)
             db.execute(
                 "insert into cues values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                [new_id(), hold_id, cue.time_s, cue.check, cue.text, cue.measured_deg, cue.target_deg, cue.limit_deg, joints],
+                [
+                    new_id(),
+                    hold_id,
+                    cue.time_s,
+                    cue.check,
+                    cue.text,
+                    cue.measured_deg,
+                    cue.target_deg,
+                    cue.limit_deg,
+                    joints,
+                ],
             )
 
 
@@ -55,7 +75,8 @@ def _holds(db: Database, session_id: str) -> list[Hold]:
 
 def _cues(db: Database, hold_id: str) -> tuple[Cue, ...]:
     rows = db.execute(
-        "select time_s, check_name, text, measured_deg, target_deg, limit_deg, joints from cues where hold = ? order by time_s, rowid",
+        """select time_s, check_name, text, measured_deg, target_deg, limit_deg, joints from cues
+        where hold = ? order by time_s, rowid""",
         [hold_id],
     )
     return tuple(

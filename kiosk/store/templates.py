@@ -24,9 +24,13 @@ class Templates:
     def add(self, template: Template) -> Template:
         """Store a draft. Returns it with its version."""
         with self._db.atomic():
-            [(version,)] = self._db.execute("select coalesce(max(version), 0) + 1 from templates where pose = ?", [template.pose.slug])
+            [(version,)] = self._db.execute(
+                "select coalesce(max(version), 0) + 1 from templates where pose = ?", [template.pose.slug]
+            )
             content = template.model_dump_json(exclude={"version"})
-            self._db.execute("insert into templates values (?, ?, ?, ?, ?)", [new_id(), template.pose.slug, version, now(), content])
+            self._db.execute(
+                "insert into templates values (?, ?, ?, ?, ?)", [new_id(), template.pose.slug, version, now(), content]
+            )
         return template.model_copy(update={"version": version})
 
     def publish(self, slug: str, version: int | None = None) -> Template:
@@ -56,7 +60,12 @@ class Templates:
         return {pose: _template(version, content) for pose, version, content in rows}
 
     def versions(self, slug: str) -> list[Template]:
-        return [_template(*row) for row in self._db.execute("select version, content from templates where pose = ? order by version", [slug])]
+        return [
+            _template(*row)
+            for row in self._db.execute(
+                "select version, content from templates where pose = ? order by version", [slug]
+            )
+        ]
 
     def require(self, slug: str) -> list[Template]:
         if versions := self.versions(slug):

@@ -34,7 +34,9 @@ class Fit(NamedTuple):
 
 def _convolution(inputs: int, outputs: int, stride: int = 1) -> nn.Sequential:
     size = 3 if stride == 1 else 4
-    return nn.Sequential(nn.Conv2d(inputs, outputs, size, stride, 1, bias=False), nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+    return nn.Sequential(
+        nn.Conv2d(inputs, outputs, size, stride, 1, bias=False), nn.BatchNorm2d(outputs), nn.ReLU(inplace=True)
+    )
 
 
 class _Level(nn.Module):
@@ -52,15 +54,23 @@ class _Attention(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.before, self.query, self.key_value = nn.LayerNorm(_WIDTH), nn.Linear(_WIDTH, _WIDTH), nn.Linear(_WIDTH, 2 * _WIDTH)
+        self.before, self.query, self.key_value = (
+            nn.LayerNorm(_WIDTH),
+            nn.Linear(_WIDTH, _WIDTH),
+            nn.Linear(_WIDTH, 2 * _WIDTH),
+        )
         self.out = nn.Linear(_WIDTH, _WIDTH)
-        self.mix = nn.Sequential(nn.LayerNorm(_WIDTH), nn.Linear(_WIDTH, 3 * _WIDTH), nn.GELU(), nn.Linear(3 * _WIDTH, _WIDTH))
+        self.mix = nn.Sequential(
+            nn.LayerNorm(_WIDTH), nn.Linear(_WIDTH, 3 * _WIDTH), nn.GELU(), nn.Linear(3 * _WIDTH, _WIDTH)
+        )
 
     def forward(self, joints: Tensor, cells: Tensor) -> Tensor:
         normed = self.before(joints)
         query = self.query(normed).unflatten(-1, (4, -1)).transpose(1, 2)
         key, value = self.key_value(torch.cat([normed, cells], 1)).unflatten(-1, (2, 4, -1)).permute(2, 0, 3, 1, 4)
-        joints = joints + self.out(functional.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2))
+        joints = joints + self.out(
+            functional.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2)
+        )
         return joints + self.mix(joints)
 
 
@@ -100,7 +110,9 @@ class BodyFit(nn.Module):
             middle = self.middle(fine)
             cells = self.cell_norm(self.coarse(middle).flatten(2).transpose(1, 2) + self.cell_places)
             setting = torch.cat([distance - 3, half_side - 1, dip * 3, camera_height - 1], dim=-1)
-            joints = self.identities + self.read_clues(torch.cat([clues * 2, setting.expand(-1, len(LANDMARKS), -1)], dim=-1))
+            joints = self.identities + self.read_clues(
+                torch.cat([clues * 2, setting.expand(-1, len(LANDMARKS), -1)], dim=-1)
+            )
         fine, middle = fine.float(), middle.float()
 
         # An estimate is x and y where its ray meets the plane z = 0, then z.
@@ -116,9 +128,13 @@ class BodyFit(nn.Module):
                     joints = self.layers[layer](joints, cells)
             answer = self.heads[stage](joints)
             estimate = estimate + answer[..., :3] * (0.2 / (stage + 1))
-            stages.append(torch.cat([estimate[..., :2] * (1 + estimate[..., 2:] / distance), estimate[..., 2:]], dim=-1))
+            stages.append(
+                torch.cat([estimate[..., :2] * (1 + estimate[..., 2:] / distance), estimate[..., 2:]], dim=-1)
+            )
             estimate = estimate.detach()
-        return Fit(torch.stack(stages), 0.03 * answer[..., 3].clamp(-3, 4).exp(), answer[..., 4], answer[..., 5].mean(dim=1))
+        return Fit(
+            torch.stack(stages), 0.03 * answer[..., 3].clamp(-3, 4).exp(), answer[..., 4], answer[..., 5].mean(dim=1)
+        )
 
 
 def pixel_centres(device: torch.device) -> Tensor:

@@ -23,14 +23,16 @@ def lift(sighting: Sighting, time_s: float) -> Skeleton:
     Across the picture the pixels are more exact than the network's 3D, which gives only the scale and z.
     """
     flat = sighting.pixels - sighting.pixels[_HIPS].mean(axis=0)
-    metres_per_px = np.linalg.norm(sighting.shape_m[:, :2]) / max(np.linalg.norm(flat), 1e-6)
+    metres_per_px = np.linalg.norm(sighting.shape_m[:, :2]) / (np.linalg.norm(flat) + 1e-6)
     points = np.column_stack([flat * metres_per_px, sighting.shape_m[:, 2]]) * [1, -1, -1]
     confidence = sighting.visibility * np.minimum(sighting.sharpness / _SHARP, 1)
     return Skeleton.from_landmarks(time_s, points, confidence, np.zeros(len(points), dtype=bool))
 
 
 def found_in_colour(sighting: Sighting, time_s: float, same_person: bool = False) -> Found:
-    return Found(lift(sighting, time_s), add_midline(sighting.pixels), sighting.next_crop, sighting.quality, same_person)
+    return Found(
+        lift(sighting, time_s), add_midline(sighting.pixels), sighting.next_crop, sighting.quality, same_person
+    )
 
 
 class ColourFollower:

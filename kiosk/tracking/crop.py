@@ -34,7 +34,9 @@ class Crop:
     def around_joints(cls, pixels: Array) -> Self:
         """The crop that the landmark network would choose for a skeleton at `pixels` (joints, 2)."""
         hips = pixels[Joint.PELVIS]
-        return cls.around_body(hips, hips + unit(pixels[Joint.NECK] - hips) * length(pixels - hips).max() * _PAST_JOINTS)
+        return cls.around_body(
+            hips, hips + unit(pixels[Joint.NECK] - hips) * length(pixels - hips).max() * _PAST_JOINTS
+        )
 
     def turned(self, by_rad: float) -> Self:
         return replace(self, angle_rad=self.angle_rad + by_rad)

@@ -40,7 +40,9 @@ class Ground:
     def from_depth(cls, depth: Depth, image_mm: Array) -> Self:
         points = sparse_points(depth.calibration.depth, image_mm)
         enough = _FLOOR_SHARE * image_mm.size / _STRIDE_PX**2
-        up = depth.up if depth.up is not None else _floor_normal(points, -depth.calibration.colour_from_depth[1], enough)
+        up = (
+            depth.up if depth.up is not None else _floor_normal(points, -depth.calibration.colour_from_depth[1], enough)
+        )
         return cls.level(depth.calibration, up, _floor_below(points, up, enough))
 
     @property

@@ -42,7 +42,9 @@ class Patch:
 def cut_patch(sighting: Sighting, image_mm: Array, ground: Ground, expected_m: float | None) -> Patch | None:
     """None when there is no depth under the body, or none near `expected_m` from the camera."""
     calibration = ground.calibration
-    directions = unit(calibration.colour.rays(sighting.pixels.clip(0, (calibration.colour.width, calibration.colour.height))))
+    directions = unit(
+        calibration.colour.rays(sighting.pixels.clip(0, (calibration.colour.width, calibration.colour.height)))
+    )
 
     def in_depth_frame(distance_m: float) -> Array:
         # The lenses are so close that any distance near the truth lines the pictures up within a centimetre.
@@ -70,7 +72,10 @@ def cut_patch(sighting: Sighting, image_mm: Array, ground: Ground, expected_m: f
     rays = _GRID @ (depth_from_view[:, :2].T * np.float32(half_side_m / distance_m)) + depth_from_view[:, 2]
     z_mm = (sample_mm(image_mm, calibration.depth, rays) / rays[..., 2].clip(min=0.2)).clip(max=65535).astype(np.uint16)
     # The colour network sees the body as if straight ahead, with the picture's own up.
-    shape = sighting.shape_m @ frame_from(room_from_view.T @ ground.room_from_colour[:, 1] * [1, 1, 0], np.array([0, 0, 1.0])).T
+    shape = (
+        sighting.shape_m
+        @ frame_from(room_from_view.T @ ground.room_from_colour[:, 1] * [1, 1, 0], np.array([0, 0, 1.0])).T
+    )
     return Patch(
         z_mm,
         np.column_stack([on_plane, shape, sighting.visibility, sighting.sharpness * sighting.presence]),

@@ -34,7 +34,11 @@ def whole(picture: Array) -> Crop:
 
 
 def search(
-    networks: BlazePose, picture: Array, region: Crop, turns: Iterable[int] = QUARTER_TURNS, enough: float = SURE_QUALITY
+    networks: BlazePose,
+    picture: Array,
+    region: Crop,
+    turns: Iterable[int] = QUARTER_TURNS,
+    enough: float = SURE_QUALITY,
 ) -> list[Sighting]:
     """Every sighting of a person in `region`. It stops after the first turn that gives one of quality `enough`."""
     found: list[Sighting] = []
@@ -75,7 +79,9 @@ def study(networks: BlazePose, picture: Array) -> list[Sighting]:
 
 def _sightings(networks: BlazePose, picture: Array, crops: Iterable[Crop]) -> list[Sighting]:
     glances = [networks.locate(picture, crop) for crop in crops]
-    looks = [networks.locate(picture, glance.next_crop) for glance in glances if glance.presence >= _WORTH_A_SECOND_LOOK]
+    looks = [
+        networks.locate(picture, glance.next_crop) for glance in glances if glance.presence >= _WORTH_A_SECOND_LOOK
+    ]
     return [look for look in looks if look.quality >= PERSON_QUALITY]
 
 
@@ -83,9 +89,9 @@ def consensus(sightings: Sequence[Sighting]) -> Sighting:
     """The clearest, best supported sighting, averaged with those that agree with it."""
     pixels = np.array([sighting.pixels for sighting in sightings])
     quality = np.array([sighting.quality for sighting in sightings])
-    side = sightings[quality.argmax()].next_crop.side
+    side = sightings[int(quality.argmax())].next_crop.side
     support = np.exp(-((length(pixels[:, None] - pixels).mean(axis=-1) / side / _AGREEMENT) ** 2)) * quality**6
-    best = (support.sum(axis=1) ** 0.3 * quality).argmax()
+    best = int((support.sum(axis=1) ** 0.3 * quality).argmax())
     fields = ("pixels", "shape_m", "visibility", "sharpness")
     merged = {name: np.average([getattr(each, name) for each in sightings], 0, support[best]) for name in fields}
     return replace(sightings[best], **merged)

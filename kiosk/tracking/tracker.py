@@ -80,7 +80,11 @@ class Tracker:
             self._blocked_s, self._change = now_s, None
             return
         found = follower.follow(frame, picture, last) if last else None
-        found = self._with_second_opinion(follower, frame, picture, found) if found else self._search(follower, frame, picture)
+        found = (
+            self._with_second_opinion(follower, frame, picture, found)
+            if found
+            else self._search(follower, frame, picture)
+        )
         if found:
             if not found.same_person:
                 self._steadier = Steadier()
@@ -90,7 +94,9 @@ class Tracker:
         soonest_s, latest_s = _SEARCH_EVERY_S
         if self._last:
             self._change = None
-        if frame.time_s - self._searched_s < soonest_s or (self._change and not self._change.is_due(picture, frame.time_s, latest_s)):
+        if frame.time_s - self._searched_s < soonest_s or (
+            self._change and not self._change.is_due(picture, frame.time_s, latest_s)
+        ):
             return None
         self._searched_s = frame.time_s
         found = follower.find(frame, picture, self._last)

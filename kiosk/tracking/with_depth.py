@@ -90,7 +90,10 @@ class DepthFollower:
         if patch is None:
             return None
         with torch.inference_mode():
-            inputs = (torch.tensor(array[None], dtype=torch.float32) for array in (patch.z_mm / 1000, patch.clues, patch.scene))
+            inputs = (
+                torch.tensor(array[None], dtype=torch.float32)
+                for array in (patch.z_mm / 1000, patch.clues, patch.scene)
+            )
             fit = self._body_fit(*inputs)
         seen, confidence = fit.seen_logit[0].numpy() > 0, confidence_from_error(fit.error_m[0].numpy())
         points = patch.to_room(fit.stages[-1, 0].numpy())

@@ -60,7 +60,10 @@ def run_batch(cases):
         staged = {f"{folder}/{seed}.mkv": (kind, *scene_for(kind, slug, seed)) for kind, slug, seed in cases}
         for path, (_, scene, _) in staged.items():
             scene.record(Path(path))
-        ours = {file: list(rows) for file, rows in itertools.groupby(harness.kiosk("track", *staged), lambda row: row["file"])}
+        ours = {
+            file: list(rows)
+            for file, rows in itertools.groupby(harness.kiosk("track", *staged), lambda row: row["file"])
+        }
         compared = [path for path, (kind, *_) in staged.items() if kind in ("starts", "moves")]
         theirs = harness.peer(compared) if compared else {}
         namer = make_namer(starter_templates())
@@ -69,11 +72,15 @@ def run_batch(cases):
 
 def measure(path, kind, scene, attempt, rows, peer, namer):
     truth, holding = scene.truth(), np.array(scene.phases) == Phase.HOLDING
-    joints, sent = by_frame(((row["time"], row["joints"] and [row["joints"][name] for name in JOINT_NAMES]) for row in rows), scene)
+    joints, sent = by_frame(
+        ((row["time"], row["joints"] and [row["joints"][name] for name in JOINT_NAMES]) for row in rows), scene
+    )
     found = ~np.isnan(joints[:, 0, 0])
     trunks = [each[:, Joint.NECK] - each[:, Joint.PELVIS] for each in (joints, truth)]
     legs = np.arange(Joint.LEFT_SHOULDER, Joint.LEFT_HEEL)
-    swapped = length(joints[:, TWINS[legs]] - truth[:, legs]).mean(axis=1) < length(joints[:, legs] - truth[:, legs]).mean(axis=1)
+    swapped = length(joints[:, TWINS[legs]] - truth[:, legs]).mean(axis=1) < length(
+        joints[:, legs] - truth[:, legs]
+    ).mean(axis=1)
     result = {
         "kind": kind,
         "slug": attempt.slug,
@@ -91,7 +98,9 @@ def measure(path, kind, scene, attempt, rows, peer, namer):
         errors = abs(joint_angles_deg(by_frame(points, scene)[0]) - joint_angles_deg(truth))
         result["peer"] = np.nan if np.isnan(errors).all() else np.nanmean(errors)
     if kind != "still":
-        result |= recognition(path, namer, attempt, holding.argmax() / scene.fps, np.flatnonzero(holding)[-1] / scene.fps)
+        result |= recognition(
+            path, namer, attempt, holding.argmax() / scene.fps, np.flatnonzero(holding)[-1] / scene.fps
+        )
     return result
 
 
@@ -100,7 +109,10 @@ def recognition(path, namer, attempt, start_s, end_s):
         events = [event for moment in moments(source, namer) for event in moment.events]
     holds = [event for event in events if isinstance(event, Hold)]
     hold = max(holds, key=lambda each: min(each.end_s, end_s) - max(each.start_s, start_s), default=None)
-    named_s = min((event.time_s for event in events if isinstance(event, Named) and event.template.pose.slug == attempt.slug), default=np.inf)
+    named_s = min(
+        (event.time_s for event in events if isinstance(event, Named) and event.template.pose.slug == attempt.slug),
+        default=np.inf,
+    )
     pose = catalogue()[attempt.slug]
     return {
         "answer": hold and (hold.family, hold.pose),
@@ -124,9 +136,18 @@ def report(results):
         names = [name for name in ("error", "peer", "lean", "tracked", "right_family", "right_pose") if name in rows[0]]
         names += ["jitter"] * (kind == "still")
         groups = {family: [row for row in rows if row["family"] == family] for family in FAMILIES} | {"all": rows}
-        print_table(["", *names], ([label, *(f"{np.nanmean(column(group, name)):.3f}" for name in names)] for label, group in groups.items() if group))
-        print(f"latest first skeleton {column(rows, 'first_s').max():.2f} s; worst error {column(rows, 'error').max():.1f}°")
-        print(f"left-right swaps {column(rows, 'swaps').sum():.0f}; frames on someone else {column(rows, 'strays').sum():.0f}")
+        print_table(
+            ["", *names],
+            (
+                [label, *(f"{np.nanmean(column(group, name)):.3f}" for name in names)]
+                for label, group in groups.items()
+                if group
+            ),
+        )
+        print(f"latest first skeleton {column(rows, 'first_s').max():.2f} s")
+        print(f"worst error {column(rows, 'error').max():.1f}°")
+        print(f"left-right swaps {column(rows, 'swaps').sum():.0f}")
+        print(f"frames on someone else {column(rows, 'strays').sum():.0f}")
         if kind == "still":
             print(f"worst jitter {column(rows, 'jitter').max():.2f}°")
         if kind == "moves":
@@ -134,9 +155,17 @@ def report(results):
             timed = [row for row in rows if row["slug"] != "mountain"]
             for name, limit_s in (("found_s", 1.0), ("ends_s", 0.5)):
                 seconds = column(timed, name)
-                print(f"{name}: median {np.median(seconds):.2f}, within {limit_s} s in {(seconds <= limit_s + 1e-6).mean():.1%}")
+                share = (seconds <= limit_s + 1e-6).mean()
+                print(f"{name}: median {np.median(seconds):.2f}, within {limit_s} s in {share:.1%}")
             print(f"transitions graded {column(rows, 'extra_graded').sum():.0f}")
-        print("missed:", [(row["slug"], *map(str, row["answer"] or ())) for row in rows if not row.get("right_pose", True) or not row.get("right_family", True)])
+        print(
+            "missed:",
+            [
+                (row["slug"], *map(str, row["answer"] or ()))
+                for row in rows
+                if not row.get("right_pose", True) or not row.get("right_family", True)
+            ],
+        )
 
 
 def main():
@@ -145,8 +174,18 @@ def main():
     parser.add_argument("--seed", type=int, default=1000)
     arguments = parser.parse_args()
     slugs = list(catalogue())
-    poses = {"starts": slugs * 2, "moves": slugs, "still": slugs[::2], "crossings": ["warrior-2", "downward-dog", "easy", "corpse"]}
-    cases = [(kind, slug, arguments.seed * 1000 + 200 * number + index) for number, kind in enumerate(STAGING) if kind in arguments.kinds for index, slug in enumerate(poses[kind])]
+    poses = {
+        "starts": slugs * 2,
+        "moves": slugs,
+        "still": slugs[::2],
+        "crossings": ["warrior-2", "downward-dog", "easy", "corpse"],
+    }
+    cases = [
+        (kind, slug, arguments.seed * 1000 + 200 * number + index)
+        for number, kind in enumerate(STAGING)
+        if kind in arguments.kinds
+        for index, slug in enumerate(poses[kind])
+    ]
     long, short = ([case for case in cases if (case[0] == "crossings") == is_long] for is_long in (True, False))
     batches = [[case] for case in long] + [short[start : start + BATCH] for start in range(0, len(short), BATCH)]
     with multiprocessing.get_context("spawn").Pool(2) as pool:

@@ -1,7 +1,7 @@
 """MediaPipe's PoseLandmarker on a video's colour track. It runs in MediaPipe's own environment: `make peer`.
 
-    python peer.py bundle MODELS_FOLDER OUT.task    (in mediapipe 0.10.14, which has the metadata writer)
-    python peer.py track BUNDLE.task FILE...        (in mediapipe 1.5; one JSON line a file)
+python peer.py bundle MODELS_FOLDER OUT.task    (in mediapipe 0.10.14, which has the metadata writer)
+python peer.py track BUNDLE.task FILE...        (in mediapipe 1.5; one JSON line a file)
 """
 
 import json

@@ -1,0 +1,49 @@
+# `make demo` and `make test` do all the set-up that they need.
+PYTHON ?= $(shell command -v python3.11 || command -v python3.12 || echo python3)
+BIN := .venv/bin
+PIP := $(BIN)/pip install --quiet --constraint setup/constraints.txt
+SETUP := pyproject.toml setup/constraints.txt
+
+.PHONY: install develop demo test lint peer system
+
+install: .venv/installed
+develop: .venv/developing
+
+demo: install
+	$(BIN)/yoga-kiosk demo
+
+test: develop
+	$(BIN)/pytest
+
+lint: develop
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+system:
+	@sh setup/system-packages.sh $(PYTHON)
+
+# The general index's torch for Linux brings gigabytes of CUDA, so the CPU build is tried first.
+.venv/installed: $(SETUP) | system
+	$(PYTHON) -m venv .venv
+	@echo "Installing the kiosk. The first time takes a few minutes."
+	@$(PIP) --retries 0 --timeout 20 --no-deps torch --index-url https://download.pytorch.org/whl/cpu 2>/dev/null \
+		|| echo "torch's CPU build could not be fetched from its makers, so pip will choose one."
+	$(PIP) --editable '.[kinect]'
+	@touch $@
+
+.venv/developing: .venv/installed
+	$(PIP) --editable '.[kinect,sim,dev]'
+	@touch $@
+
+# MediaPipe, for the benchmarks. An older release has the tool that bundles its networks.
+peer: install
+	$(PYTHON) -m venv build/peer
+	$(PYTHON) -m venv build/bundler
+	build/peer/bin/pip install --quiet mediapipe==1.5.0 av==18.1.1
+	build/bundler/bin/pip install --quiet --no-deps mediapipe==0.10.14
+	build/bundler/bin/pip install --quiet --no-warn-conflicts absl-py attrs flatbuffers matplotlib 'numpy<2' \
+		'opencv-python-headless<4.12' 'protobuf<5'
+	build/bundler/bin/python tests/benchmarks/peer.py bundle \
+		"$$($(BIN)/python -c 'from kiosk.tracking.download import fetch_networks; print(fetch_networks())')" build/peer/pose.task

@@ -1,0 +1,31 @@
+#!/bin/sh
+# Installs what pip cannot, where apt can; otherwise says what to install. Takes the Python to use.
+python=$1
+version=$("$python" -c 'import sys; print("%d.%d" % sys.version_info[:2])' 2>/dev/null)
+case $version in
+    3.11 | 3.12) ;;
+    *)
+        echo "yoga-kiosk needs Python 3.11 or 3.12, and found ${version:-none}. Install one, or run: make PYTHON=/path/to/python" >&2
+        exit 1
+        ;;
+esac
+
+missing=
+"$python" -c 'import ensurepip' 2>/dev/null || missing="python$version-venv"
+command -v espeak-ng >/dev/null || missing="$missing espeak-ng"
+# The Kinect's depth engine links against these.
+if [ "$(uname)" = Linux ]; then
+    for library in libGL.so.1:libgl1 libX11.so.6:libx11-6; do
+        PATH=$PATH:/sbin ldconfig -p | grep -qF "${library%:*}" || missing="$missing ${library#*:}"
+    done
+fi
+[ -z "$missing" ] && exit 0
+
+as_root=
+[ "$(id -u)" = 0 ] || as_root=sudo
+if command -v apt-get >/dev/null; then
+    echo "Installing system packages:" $missing
+    $as_root apt-get update -qq
+    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $missing >/dev/null && exit 0
+fi
+echo "Please install these with your package manager:" $missing "(Debian's names). Carrying on without them." >&2

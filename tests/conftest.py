@@ -1,0 +1,109 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import settings
+from typer.testing import CliRunner
+
+from kiosk import locations
+from kiosk.cli.main import app
+from kiosk.simulation.practice import Attempt, named_fault
+from poses.rig import AVERAGE_BODY
+from poses.skeleton import Skeleton
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+# The networks and the simulator's bodies are shared with the user's own kiosk; the database never is.
+os.environ["YOGA_KIOSK_MODELS"] = str(locations.models_folder())
+os.environ.pop("YOGA_KIOSK_WEIGHTS", None)
+
+
+@pytest.fixture(autouse=True)
+def own_data_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("YOGA_KIOSK_DATA", str(tmp_path / "data"))
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """Public photos, clips and Kinect files, which are not part of the project."""
+    folder = Path(os.environ.get("YOGA_KIOSK_TEST_DATA", Path(__file__).parents[2] / "shared/data"))
+    if not folder.is_dir():
+        pytest.skip("needs real data: set YOGA_KIOSK_TEST_DATA to its folder")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def posed():
+    """An exact skeleton in a pose, perhaps with a fault."""
+
+    def make(slug, fault=None, fault_deg=15, time_s=0.0, **options):
+        attempt = Attempt(slug, fault=fault and named_fault(slug, fault), fault_deg=fault_deg, **options)
+        return Skeleton.exact(attempt.posture(AVERAGE_BODY, np.random.default_rng(0)).joints(AVERAGE_BODY), time_s)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Runs a command in this process. A `KioskError` is raised, as `main` would print it."""
+
+    def invoke(*arguments):
+        result = CliRunner().invoke(app, [str(each) for each in arguments], catch_exceptions=False)
+        result.rows = [json.loads(line) for line in result.stdout.splitlines() if line.startswith("{")]
+        return result
+
+    return invoke
+
+
+@pytest.fixture(scope="session")
+def command():
+    """Runs the installed program, as a user does. An environment variable given as None is unset."""
+
+    def run(*arguments, **environment):
+        program = Path(sys.executable).with_name("yoga-kiosk")
+        env = {name: str(value) for name, value in (os.environ | environment).items() if value is not None}
+        return subprocess.run([program, *map(str, arguments)], capture_output=True, text=True, env=env, timeout=300)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def recording(tmp_path_factory):
+    """Writes a simulated Kinect recording. Returns its path and its scene."""
+    from kiosk.simulation.scene import Scene
+
+    paths = []
+
+    def make(*attempts, seed=1, **staging):
+        scene = Scene.staged(attempts, seed, **staging)
+        paths.append(tmp_path_factory.mktemp("recording") / "take.mkv")
+        scene.record(paths[-1])
+        return paths[-1], scene
+
+    yield make
+    for path in paths:
+        path.unlink()
+
+
+@pytest.fixture(scope="session")
+def leaning_clip(tmp_path_factory):
+    """Four seconds of the demo, in which the member holds warrior 2 and leans."""
+    from kiosk.capture.sources import open_file
+    from kiosk.simulation.demo_clip import write_clip
+
+    path = tmp_path_factory.mktemp("clip") / "leaning.mp4"
+    frames = (frame for frame, _ in zip(open_file(locations.ASSETS / "demo.mp4"), range(24 * 9), strict=False))
+    write_clip(path, (frame for frame in frames if frame.time_s >= 5))
+    return path
+
+
+@pytest.fixture(scope="session")
+def leaning_picture(leaning_clip):
+    from kiosk.capture.sources import open_file
+
+    return next(iter(open_file(leaning_clip))).colour

@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+from PIL import Image
+
+from kiosk.errors import KioskError
+from kiosk.locations import default_database
+from poses.skeleton import JOINT_NAMES
+
+
+@pytest.fixture
+def photo(leaning_picture, tmp_path):
+    Image.fromarray(leaning_picture).save(tmp_path / "leaning.png")
+    return tmp_path / "leaning.png"
+
+
+def test_one_bad_file_does_not_stop_the_others_and_nothing_is_stored(cli, photo, tmp_path):
+    Image.new("RGB", (200, 200), "grey").save(tmp_path / "wall.png")
+    result = cli("analyze", "gone.jpg", photo, tmp_path / "wall.png", "--json")
+    gone, leaning, wall = result.rows
+    assert (result.exit_code, gone["file"], result.stderr) == (1, "gone.jpg", gone["error"] + "\n")
+    [hold] = leaning["holds"]
+    assert (hold["start"], hold["end"], hold["pose"], hold["side"]) == (0, 0, "warrior-2", "left")
+    assert [cue["check"] for cue in hold["cues"]] == ["trunk-lean"]
+    assert (wall["error"], wall["holds"], default_database().exists()) == (None, [], False)
+
+
+def test_a_body_is_not_graded_as_a_pose_that_it_is_not_in(cli, photo):
+    [hold] = cli("analyze", photo, "--pose", "boat", "--json").rows[0]["holds"]
+    assert (hold["family"], hold["pose"], hold["score"]) == ("standing", None, None)
+    with pytest.raises(KioskError, match="no published pose called 'boats'"):
+        cli("analyze", photo, "--pose", "boats")
+
+
+def test_track_prints_every_frame_with_every_joint(cli, leaning_clip):
+    rows = cli("track", leaning_clip).rows
+    assert [row["time"] for row in rows] == pytest.approx(np.arange(96) / 24, abs=1e-3)
+    assert all(tuple(row["joints"]) == JOINT_NAMES for row in rows)
+
+
+def test_depth_shows_a_knee_that_caves_toward_the_camera(cli, tmp_path):
+    take = tmp_path / "caving.mkv"
+    cli("simulate", "recording", take, "warrior-2", "--right", "--fault", "knee-caves", "--hold", 4, "--move", 1.5)
+    [hold] = cli("analyze", take, "--json").rows[0]["holds"]
+    assert (hold["pose"], hold["side"], hold["cues"][0]["check"]) == ("warrior-2", "right", "knee-caves")
+    assert (hold["start"], hold["end"]) == pytest.approx((1.5, 5.5), abs=0.5)
+    assert take.with_suffix(".truth.jsonl").read_text().count("\n") == 104
+    take.unlink()
+
+
+@pytest.mark.parametrize(
+    ("name", "poses"),
+    [
+        ("videos/childs.mp4", {"childs"}),
+        ("videos/corpse.mp4", {"corpse"}),
+        ("videos/downward-dog.mp4", {"downward-dog"}),
+        ("videos/warrior-2-c.mp4", set()),
+        ("videos/dance.mp4", set()),
+        ("kinect/body-tracking/walking-3.json", set()),
+    ],
+)
+def test_real_clips_yield_their_pose_and_no_other(cli, real_data, name, poses):
+    holds = cli("analyze", real_data / name, "--json").rows[0]["holds"]
+    assert {hold["pose"] for hold in holds} - {None} == poses

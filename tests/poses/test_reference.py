@@ -1,0 +1,48 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from kiosk.starters import starter_template
+from poses.reference import RefusedTake, make_template
+from poses.skeleton import JOINT_COUNT, Joint
+
+LEAN = "left:trunk-to-front-foot"
+
+
+def record(*take):
+    previous = starter_template("warrior-2")
+    return make_template(previous.pose, take, previous)
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+def test_the_reference_sets_the_target_from_either_side(posed, side):
+    template = record(posed("warrior-2", "trunk-lean", -4, side=side))
+    assert template.targets_deg[LEAN] == pytest.approx(6, abs=0.5)
+    assert not template.starter
+
+
+def test_a_webcam_leaves_the_targets_that_need_depth(posed):
+    take = replace(posed("warrior-2", "knee-caves", -2), measured=np.zeros(JOINT_COUNT, dtype=bool))
+    key = "left:lunge-knee-inward"
+    assert record(take).targets_deg[key] == starter_template("warrior-2").targets_deg[key]
+
+
+def test_a_take_outside_a_range_is_refused(posed):
+    with pytest.raises(RefusedTake, match="past the limit of the check knee-caves"):
+        record(posed("warrior-2", "knee-caves"))
+
+
+def test_a_wobbly_take_is_refused(posed):
+    with pytest.raises(RefusedTake, match="wobbles"):
+        record(posed("warrior-2", "trunk-lean", 0), posed("warrior-2", "trunk-lean", -20, aligned=False))
+
+
+def test_another_pose_is_refused(posed):
+    with pytest.raises(RefusedTake, match="does not look like Warrior II"):
+        record(posed("boat"))
+
+
+def test_a_cut_off_take_is_refused(posed):
+    with pytest.raises(RefusedTake, match="neither ankle"):
+        record(replace(posed("warrior-2"), confidence=(np.arange(JOINT_COUNT) < Joint.LEFT_ANKLE) * 1.0))
