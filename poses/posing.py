@@ -15,9 +15,9 @@ from poses.stance import Shape
 _FLOOR_WEIGHT = 25.0
 _TOUCH_WEIGHT = 5.0
 _FLAT_WEIGHT = 1.5
-_AIM_WEIGHT = 12.0
+_AIM_WEIGHT = 30.0
 _HINGE_WEIGHT = 10.0
-_STEPS = 14
+_STEPS = 30
 _NUDGE = 1e-4
 # Below this bend a limb's two directions no longer say which way its hinge faces.
 _STRAIGHT_DEG = 20.0

@@ -20,6 +20,7 @@ settings.load_profile("seeded")
 
 # The networks and the simulator's bodies are shared with the user's own kiosk; the database never is.
 os.environ["YOGA_KIOSK_MODELS"] = str(locations.models_folder())
+os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
 os.environ.pop("YOGA_KIOSK_WEIGHTS", None)
 
 

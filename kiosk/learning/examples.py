@@ -16,8 +16,8 @@ _REAL, _COLOUR, _DEPTH, _EXACT = 0.3, 0.47, 0.13, 0.1
 _USABLE_QUALITY = 0.5
 # Each real file gives this many examples: the tracker's answer thrice, and single sightings for the rest.
 _FROM_EACH_FILE, _MERGED = 8, 3
-_NEIGHBOURS, _NEIGHBOUR_POOL = 8, 2500
-_PLAINLY_LIKE_DEG = 24.0
+_COMPARED_A_POSE = 40
+_MUCH_NEARER_DEG = 5.0
 
 Labelled = tuple[Array, str, Family | None]  # a file's skeletons, its pose and its family
 
@@ -55,19 +55,18 @@ def real_examples(files: Sequence[Labelled], rng: np.random.Generator) -> Exampl
 def without_mislabelled(files: Sequence[Labelled], simulated: Examples) -> list[Labelled]:
     """Web labels are sometimes wrong: a reclined bound angle filed as the seated one, say.
 
-    A file is dropped when its pose is one that is simulated, yet the simulated bodies like it are all of one other
-    family. Twists are spared, because a single view often hides the turn.
+    A file is dropped when its pose is one that is simulated, yet it is much more like simulated bodies of another
+    family than like any in that pose. Twists are spared, because a single view often hides the turn.
     """
-    rows = np.linspace(0, len(simulated.joints) - 1, min(_NEIGHBOUR_POOL, len(simulated.joints))).astype(int)
-    pool = np.concatenate([simulated.joints[rows], mirror_joints(simulated.joints[rows])])
-    families = np.array([simulated.families[row] for row in rows] * 2, dtype=object)
+    slugs = np.array(simulated.poses)
+    rows = np.concatenate([np.flatnonzero(slugs == slug)[:_COMPARED_A_POSE] for slug in np.unique(slugs)])
+    pool, slugs = np.stack([simulated.joints[rows], mirror_joints(simulated.joints[rows])]), slugs[rows]
+    families = np.array([str(simulated.families[row]) for row in rows])
 
     def is_doubted(joints: Array, pose: str, family: Family | None) -> bool:
-        if pose not in stances() or family in (None, Family.TWISTING):
+        if family in (None, Family.TWISTING) or (slugs == pose).sum() < _COMPARED_A_POSE:
             return False
-        apart_deg = unlikeness_deg(joints[0], pool)
-        nearest = np.argsort(apart_deg)[:_NEIGHBOURS]
-        votes = set(families[nearest])
-        return len(votes) == 1 and not votes & {family, None} and apart_deg[nearest[0]] < _PLAINLY_LIKE_DEG
+        apart_deg = unlikeness_deg(joints[0], pool).min(axis=0)
+        return apart_deg[slugs == pose].min() > apart_deg[families != family].min(initial=180) + _MUCH_NEARER_DEG
 
     return [file for file in files if not is_doubted(*file)]

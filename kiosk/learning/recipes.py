@@ -62,8 +62,10 @@ def train_resgcn(simulated: Sequence[Examples], real: Sequence[Labelled], run: R
     """With too few real files to calibrate on, simulated skeletons are kept back instead."""
     torch.manual_seed(run.seed)
     sources, kept_back = list(simulated), list(real[::_CALIBRATION_EVERY])
-    if len(kept_back) >= _ENOUGH_TO_CALIBRATE or not simulated:
+    if len(kept_back) >= _ENOUGH_TO_CALIBRATE:
         real = [file for number, file in enumerate(real) if number % _CALIBRATION_EVERY]
+    elif not simulated:
+        kept_back = []
     else:
         colour, count = sources[0], min(len(sources[0].joints) // _CALIBRATION_EVERY, 1000)
         kept_back = list(zip(colour.joints[:count, None], colour.poses, colour.families, strict=False))

@@ -17,7 +17,7 @@ from kiosk.simulation.scene import UNSEEN_BANK, Scene
 from poses.geometry import unit
 
 _FPS = 24
-_SEED = 12
+_SEED = 10
 _STUDIO = Room(
     half_width_m=3.4,
     back_m=1.6,
@@ -38,11 +38,10 @@ def demo_scene() -> Scene:
     for attempt, move_s, hold_s in (
         (Attempt("warrior-2", fault=named_fault("warrior-2", "trunk-lean"), fault_deg=14), 4.0, 6.0),
         (Attempt("warrior-2"), 1.5, 4.5),
-        (Attempt("standing-forward-bend", ease=0.8), 3.0, 0.0),
+        (Attempt("standing-forward-bend", ease=0.8), 3.0, 3.0),
         (Attempt("downward-dog"), 2.5, 4.0),
         (Attempt("sphinx"), 3.0, 4.0),
-        (Attempt("table"), 2.0, 0.0),
-        (Attempt("hero"), 2.5, 4.0),
+        (Attempt("hero"), 3.5, 4.0),
     ):
         performance.move(attempt.posture(body, rng), move_s)
         performance.hold(hold_s)

@@ -1,6 +1,6 @@
 """How simulated members do poses: each in their own way, with less range, or with a fault of known size."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,11 +8,13 @@ from kiosk.content import catalogue, stances
 from kiosk.errors import KioskError
 from poses.posing import Aim, pose_body
 from poses.rig import Posture, Proportions, Segment
-from poses.skeleton import Side
+from poses.skeleton import Joint, Side
+from poses.stance import Shape
 from poses.template import Check
 
 # An aligned member keeps this far inside every limit.
 _ALIGNED_MARGIN_DEG = 3.0
+_UPRIGHT_LEG_DEG = 68.0
 _ARMS = slice(Segment.LEFT_COLLAR, Segment.LEFT_THIGH)
 
 
@@ -35,6 +37,7 @@ class Attempt:
         shrug = rng.uniform(0, 1.4) if self.looseness_deg else 1.0
         aims = {}
         if self.fault:
+            shape = _open_to(self.fault, shape)
             aims[self.fault.key] = Aim(self.fault.value_deg, self.fault.limit_deg + self.fault.sign * self.fault_deg)
         posture = pose_body(shape, body, list(aims.values()), shrug)
         checks = catalogue()[self.slug].checks if self.aligned and self.slug in catalogue() else ()
@@ -56,6 +59,18 @@ class Attempt:
         posture = (posture if self.side == "left" else posture.mirrored()).placed(np.radians(self.turn_deg))
         joints = posture.joints(body)
         return posture.placed(0, -(joints.min(axis=0) + joints.max(axis=0)) / 2 * [1, 0, 1])
+
+
+def _open_to(fault: Check, shape: Shape) -> Shape:
+    """A head cannot lift while it is held to the floor, nor a knee drift while it is straight."""
+    if Joint.HEAD in fault.joints:
+        return replace(shape, floor=tuple(part for part in shape.floor if not part.endswith(("head", "shoulder"))))
+    leg = shape.angles_deg[key := f"{fault.limb}_leg"]
+    if fault.measure.endswith("knee-inward") and max(leg[0], leg[2]) < -_UPRIGHT_LEG_DEG:
+        bearing = float(shape.angles_deg[f"{fault.limb}_sole"])
+        bent = np.array([-_UPRIGHT_LEG_DEG, bearing, -_UPRIGHT_LEG_DEG, bearing + 180])
+        return replace(shape, angles_deg={**shape.angles_deg, key: bent})
+    return shape
 
 
 def named_fault(slug: str, name: str) -> Check:

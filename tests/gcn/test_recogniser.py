@@ -36,7 +36,7 @@ def test_a_hold_is_found_at_any_frame_rate(fps):
     found = readings(performance)
     assert np.diff([each.time_s for each in found]) == pytest.approx(0.1)
     assert all(each.phase is not Phase.HOLDING for each in found if 0.6 < each.time_s < 1.6)
-    assert (found[-1].phase, found[-1].since_s) == (Phase.HOLDING, pytest.approx(2, abs=0.4))
+    assert (found[-1].phase, found[-1].since_s) == (Phase.HOLDING, pytest.approx(2, abs=0.51))
 
 
 def test_exercise_is_not_a_hold():

@@ -26,7 +26,7 @@ def test_a_good_kiosk_passes_and_can_save_a_recording_and_a_report(cli, recordin
     ("mount", "fps", "faults"),
     [
         (Mount(pitch_deg=14), 15, ["frame rate", "tilt", "raised hands"]),
-        (Mount(height_m=1.7), 30, ["floor", "lying body"]),
+        (Mount(height_m=1.7), 30, ["floor", "raised hands", "lying body"]),
     ],
 )
 def test_a_bad_mounting_is_named(cli, recording, mount, fps, faults):

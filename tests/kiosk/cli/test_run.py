@@ -22,6 +22,7 @@ def test_the_demo_coaches_four_families_and_prints_when_there_is_no_display(comm
     holds = stored_holds(cli, "--db", tmp_path / "demo.db")
     assert [(hold["family"], hold["pose"], len(hold["cues"])) for hold in holds] == [
         ("standing", "warrior-2", 1),
+        ("forward-bend", "standing-forward-bend", 0),
         ("forward-bend", "downward-dog", 0),
         ("back-bend", "sphinx", 0),
         ("sitting", "hero", 0),
