@@ -75,7 +75,7 @@ def _sound(voice: Voice, event: Event) -> None:
         case Named():
             voice.say(event.template.pose.name)
             says = [check.say for each in event.template.pose.checks for check in (each, each.mirrored()) if check.say]
-            voice.prepare(dict.fromkeys(says))
+            voice.prepare(dict.fromkeys(filter(None, [*says, event.template.pose.easier])))
         case Cue():
             voice.say(event.text)
         case Fixed():

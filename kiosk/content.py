@@ -1,14 +1,16 @@
-"""Reads the catalogue and the stances that ship with the kiosk."""
+"""Reads the catalogue, flows, stances and measured errors that ship with the kiosk."""
 
 import functools
 import tomllib
 from typing import Any
 
 from kiosk.locations import ASSETS
+from poses.flows import Flow
 from poses.stance import Stance
 from poses.template import Pose
 
 
+@functools.cache
 def _read(name: str) -> dict[str, Any]:
     return tomllib.loads((ASSETS / name).read_text(encoding="utf-8"))
 
@@ -24,3 +26,15 @@ def catalogue() -> dict[str, Pose]:
         slug: Pose.from_table(slug, {"family": stances()[slug].family, **table})
         for slug, table in _read("catalogue.toml").items()
     }
+
+
+@functools.cache
+def flows() -> dict[str, Flow]:
+    return {slug: Flow(slug=slug, **table) for slug, table in _read("flows.toml").items()}
+
+
+@functools.cache
+def error_scales(slug: str) -> dict[str, tuple[float, float]]:
+    """What was measured in this pose and, for the rest, over all poses."""
+    measured = _read("check-errors.toml")
+    return {name: (colour, depth) for name, (colour, depth) in (measured["any"] | measured.get(slug, {})).items()}

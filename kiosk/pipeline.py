@@ -7,6 +7,7 @@ from kiosk.capture.frame import Frame, Source
 from kiosk.coach.coach import SHORTEST_HOLD_S, Coach
 from kiosk.coach.events import Event, Hold
 from kiosk.coach.moment import Moment
+from kiosk.content import error_scales
 from kiosk.errors import KioskError
 from kiosk.networks import phase_labeller, resgcn
 from kiosk.tracking.tracker import track
@@ -22,7 +23,7 @@ def make_namer(templates: Sequence[Template], attempted: str | None = None) -> N
 
 def moments(source: Source, namer: Namer) -> Iterator[Moment]:
     """One for each frame, and a last one that closes the open hold, even when the source breaks off."""
-    coach, recogniser = Coach(namer), Recogniser(resgcn(), phase_labeller())
+    coach, recogniser = Coach(namer, error_scales), Recogniser(resgcn(), phase_labeller())
     frame, failure = Frame(0.0), None
     try:
         for frame, tracked in track(source):

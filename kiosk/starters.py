@@ -21,7 +21,7 @@ def starter_template(slug: str) -> Template:
     full, *others = (
         attempt.posture(AVERAGE_BODY, np.random.default_rng(0)).joints(AVERAGE_BODY) for attempt in attempts
     )
-    template = make_template(catalogue()[slug], [Skeleton.exact(full)])
+    template = make_template(catalogue()[slug], [[Skeleton.exact(full)]])
     return template.model_copy(update={"other_forms": tuple(map(as_body, others)), "starter": True})
 
 

@@ -1,9 +1,12 @@
 """Records a template from any source."""
 
-from collections.abc import Iterator
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 
 from kiosk.capture.frame import Frame, Source
+from kiosk.capture.sources import open_source
+from kiosk.content import error_scales
 from kiosk.errors import KioskError
 from kiosk.pipeline import held_skeletons
 from kiosk.starters import starter_template
@@ -27,8 +30,8 @@ class _ForAWhile:
         return takewhile(lambda frame: frame.time_s < _LIVE_WAIT_S, self._source)
 
 
-def template_from(source: Source, pose: Pose, previous: Template | None) -> Template:
-    """From a file's longest acceptable hold, or a camera's first."""
+def _take_from(source: Source, pose: Pose, previous: Template | None) -> list[Skeleton]:
+    """A file's longest acceptable hold, or a camera's first."""
     if source.live:
         takes = held_skeletons(_ForAWhile(source), _LIVE_TAKE_S)
     else:
@@ -38,10 +41,26 @@ def template_from(source: Source, pose: Pose, previous: Template | None) -> Temp
         if pose.slug != "mountain" and unlikeness_deg(Skeleton.mean(take).joints, standing) < _STANDING_BY_DEG:
             continue
         try:
-            return make_template(pose, take, previous)
+            make_template(pose, [take], previous, error_scales(pose.slug))
+            return take
         except RefusedTake as refusal:
             reasons.append(str(refusal))
     reason = (
         reasons[0] if reasons else "nobody held a pose still. Hold it for three seconds, with the whole body in view"
     )
     raise KioskError(f"{source.name}: the take was refused, because {reason}.")
+
+
+def template_from(
+    source_names: Sequence[str], pose: Pose, previous: Template | None, prompt: Callable[[str], None]
+) -> Template:
+    takes = []
+    for name in source_names:
+        with contextlib.closing(open_source(name)) as source:
+            if source.live:
+                prompt(f"Take {pose.name} on the mat, and hold it still.")
+            takes.append(_take_from(source, pose, previous))
+    try:
+        return make_template(pose, takes, previous, error_scales(pose.slug))
+    except RefusedTake as refusal:
+        raise KioskError(f"A later take was refused, because {refusal}.") from refusal

@@ -1,22 +1,26 @@
 """Scores alignment against a template. Range is not scored: only a check's fault direction costs anything."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from poses.doubt import shaken
+from poses.doubt import ErrorScales, values_and_errors
+from poses.likeness import with_likely_z
 from poses.skeleton import Joint, Side, Skeleton
-from poses.template import Check, Priority, Template
+from poses.template import Check, Priority, Probe, Template
 
 # A measure with a larger error than this could not tell a plain fault from none, so it is left out.
 MAX_ERROR_DEG = 8.0
 # A fault is spoken only when it is past its limit by this many errors.
-_ERRORS_PAST_LIMIT = 1.7
+_ERRORS_PAST_LIMIT = 1.6
 # Points lost on the way from the target to the limit, and for each degree beyond it.
 _POINTS_AT_LIMIT = 3.0
 _POINTS_A_DEGREE = {Priority.JOINT: 2.2, Priority.BASE: 1.8, Priority.TRUNK: 1.8, Priority.ARMS: 1.3}
 _CORE = np.arange(Joint.LEFT_SHOULDER, Joint.LEFT_HEEL)
 _CORE_SEEN = 0.5
+# A share of a smaller range than this would be mostly error.
+_LEAST_RANGE_DEG = 10.0
 
 
 @dataclass(frozen=True)
@@ -25,8 +29,8 @@ class Finding:
 
     check: Check
     value_deg: float
-    target_deg: float
     error_deg: float
+    target_deg: float
 
     @property
     def excess_deg(self) -> float:
@@ -48,8 +52,21 @@ class Finding:
 
 @dataclass(frozen=True)
 class Grade:
-    score: float | None  # None when too little could be seen
-    findings: tuple[Finding, ...]  # of the checks that could be judged
+    findings: tuple[Finding, ...] = ()  # of the checks that could be judged
+    range_percent: float | None = None  # of the reference's
+
+    @property
+    def score(self) -> float | None:
+        """None when too little could be seen."""
+        return _score(self.findings) if self.findings else None
+
+    @property
+    def part_scores(self) -> dict[str, float]:
+        """For each of legs, trunk, arms and head that has a check that could be judged."""
+        parts = [_part(finding.check) for finding in self.findings]
+        return {
+            part: _score(each for each, its in zip(self.findings, parts, strict=True) if its == part) for part in parts
+        }
 
     @property
     def faults(self) -> list[Finding]:
@@ -59,37 +76,41 @@ class Grade:
         return sorted(worst.values(), key=lambda finding: (finding.check.priority, -finding.excess_deg))
 
 
-def measure(checks: tuple[Check, ...], skeleton: Skeleton) -> dict[str, tuple[float, float]]:
-    """By `Check.key`, the value and error of everything that this skeleton shows well enough to judge."""
-    bodies = np.concatenate([skeleton.joints[None], shaken(skeleton)])
-    results = {}
-    for key, check in {check.key: check for check in checks}.items():
-        if not skeleton.seen[list(check.joints)].all():
-            continue
-        value, *others = check.value_deg(bodies)
-        applying = np.array(others)[~np.isnan(others)]
-        if not np.isnan(value) and len(applying) > len(others) / 2:
-            error_deg = float(np.sqrt(np.mean((applying - value) ** 2)))
-            if error_deg <= MAX_ERROR_DEG:
-                results[key] = float(value), error_deg
-    return results
+def measure(
+    probes: Iterable[Probe], skeleton: Skeleton, scales: ErrorScales | None = None
+) -> dict[str, tuple[float, float]]:
+    """By key, the value and error of everything that this skeleton shows well enough to judge."""
+    results = values_and_errors(probes, skeleton, scales or {})
+    return {key: (value, error_deg) for key, (value, error_deg) in results.items() if error_deg <= MAX_ERROR_DEG}
 
 
-def grade(template: Template, skeleton: Skeleton, side: Side = "left") -> Grade:
-    if template.pose.rest or skeleton.seen[_CORE].mean() < _CORE_SEEN:
-        return Grade(None, ())
-    measured = measure(template.pose.checks, skeleton if side == "left" else skeleton.mirrored())
+def grade(template: Template, skeleton: Skeleton, side: Side = "left", scales: ErrorScales | None = None) -> Grade:
+    pose, targets = template.pose, template.targets_deg
+    if pose.rest or skeleton.seen[_CORE].mean() < _CORE_SEEN:
+        return Grade()
+    body = with_likely_z(skeleton if side == "left" else skeleton.mirrored(), template.forms)
+    measured = measure(pose.probes, body, scales)
+    known = measured.keys() & targets.keys()
     findings = tuple(
-        Finding(
-            check if side == "left" else check.mirrored(),
-            measured[check.key][0],
-            template.targets_deg[check.key],
-            measured[check.key][1],
-        )
-        for check in template.pose.checks
-        if check.key in measured and check.key in template.targets_deg
+        Finding(check if side == "left" else check.mirrored(), *measured[check.key], targets[check.key])
+        for check in pose.checks
+        if check.key in known
     )
-    lost: dict[str, float] = {}
-    for finding in findings:
-        lost[finding.check.name] = max(lost.get(finding.check.name, 0), finding.points_lost)
-    return Grade(float(100 * np.exp(-sum(lost.values()) / 100)) if findings else None, findings)
+    key = pose.range.key if pose.range else ""
+    has_range = key in known and targets[key] >= _LEAST_RANGE_DEG
+    return Grade(findings, max(100 * measured[key][0] / targets[key], 0) if has_range else None)
+
+
+def _score(findings: Iterable[Finding]) -> float:
+    """A check costs as much as its worst finding."""
+    lost = {finding.check.name: finding.points_lost for finding in sorted(findings, key=lambda each: each.points_lost)}
+    return float(100 * np.exp(-sum(lost.values()) / 100))
+
+
+def _part(check: Check) -> str:
+    joints = check.joints
+    if Joint.HEAD in joints:
+        return "head"
+    if any(joint >= Joint.LEFT_KNEE for joint in joints) and Joint.NECK not in joints:
+        return "legs"
+    return "arms" if any(Joint.LEFT_ELBOW <= joint <= Joint.RIGHT_WRIST for joint in joints) else "trunk"

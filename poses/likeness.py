@@ -1,5 +1,7 @@
 """How alike two bodies are posed, whatever their size, place or heading."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from poses.geometry import angle_deg, best_yaw_rad, unit, yaw_matrix
@@ -21,10 +23,11 @@ _LINES = (
     (J.RIGHT_ELBOW, J.RIGHT_WRIST, 0.4),
 )
 LINE_STARTS, LINE_ENDS, _WEIGHTS = map(np.array, zip(*_LINES, strict=True))
-_HEADINGS = 36
+_TURNS = yaw_matrix(np.radians(np.arange(0, 360, 10)))
 # How much each axis counts, with depth and without.
 _TRUSTED = {True: np.ones(3), False: np.array([1, 1, 0.4])}
 _HIDDEN_WEIGHT = 0.25
+_OWN_Z_SHARE = 0.25
 
 
 def line_directions(joints: Array) -> Array:
@@ -47,14 +50,31 @@ class Gallery:
 
     def __init__(self, bodies: Array) -> None:
         """(..., joints, 3)."""
-        turns = yaw_matrix(np.linspace(0, 2 * np.pi, _HEADINGS, endpoint=False))
-        turned = line_directions(bodies)[..., None, :, :] @ turns
+        turned = line_directions(bodies)[..., None, :, :] @ _TURNS
         self._directions = {depth: unit(turned * scale).astype(np.float32) for depth, scale in _TRUSTED.items()}
 
     def unlikeness_deg(self, skeleton: Skeleton) -> Array:
         """As the function of that name, but hidden limbs, and a z that no depth measured, count for little."""
+        return self.by_heading_deg(skeleton).min(axis=-1)
+
+    def by_heading_deg(self, skeleton: Skeleton) -> Array:
         seen = unit(line_directions(skeleton.joints) * _TRUSTED[skeleton.has_depth]).astype(np.float32)
         known = np.minimum(skeleton.confidence[LINE_STARTS], skeleton.confidence[LINE_ENDS])
         weights = _WEIGHTS * (known + _HIDDEN_WEIGHT)
         cosines = np.einsum("...lx,lx->...l", self._directions[skeleton.has_depth], seen)
-        return np.degrees(np.arccos(cosines.clip(-1, 1)) @ (weights / weights.sum())).min(axis=-1)
+        return np.degrees(np.arccos(cosines.clip(-1, 1)) @ (weights / weights.sum()))
+
+
+def with_likely_z(skeleton: Skeleton, forms: Array) -> Skeleton:
+    """Without depth, take z mostly from the likest of the pose's `forms`.
+
+    The colour network's own z would bend every direction that a check is measured along.
+    """
+    if skeleton.has_depth:
+        return skeleton
+    apart_deg = Gallery(forms).by_heading_deg(skeleton)
+    form, heading = np.unravel_index(apart_deg.argmin(), apart_deg.shape)
+    own, likely = (joints - joints.mean(axis=0) for joints in (skeleton.joints, forms[form] @ _TURNS[heading]))
+    scale = np.linalg.norm(own[:, :2]) / (np.linalg.norm(likely[:, :2]) + 1e-6)
+    z = _OWN_Z_SHARE * own[:, 2] + (1 - _OWN_Z_SHARE) * scale * likely[:, 2]
+    return replace(skeleton, joints=np.column_stack([own[:, :2], z]))

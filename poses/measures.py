@@ -243,11 +243,10 @@ def shin_ahead_of_other(body: Array) -> Array:
     return toward_deg(_shin(body), ahead) - toward_deg(_line(body, J.RIGHT_ANKLE, J.RIGHT_KNEE), ahead)
 
 
-@_measure(J.RIGHT_ANKLE, J.RIGHT_TOE, J.LEFT_KNEE)
+@_measure(J.RIGHT_ANKLE, J.RIGHT_HEEL, J.LEFT_KNEE)
 def foot_from_knee(body: Array) -> Array:
-    """How far the middle of the raised foot is above or below the standing knee, as an arc of the shin."""
-    foot = (_line(body, J.LEFT_KNEE, J.RIGHT_HEEL) + _line(body, J.LEFT_KNEE, J.RIGHT_TOE)) / 2
-    return np.degrees(abs(foot[..., 1]) / np.maximum(length(_shin(body)), 1e-9))
+    """How far the raised heel is above or below the standing knee, as an arc of the shin."""
+    return np.degrees(abs(_line(body, J.LEFT_KNEE, J.RIGHT_HEEL)[..., 1]) / np.maximum(length(_shin(body)), 1e-9))
 
 
 @_measure(*_LEG)
@@ -333,3 +332,43 @@ def arm_up(body: Array) -> Array:
 def arm_behind_shoulders(body: Array) -> Array:
     arm = _line(body, J.LEFT_SHOULDER, J.LEFT_WRIST)
     return _reaching(body, _swing_deg(arm, unit(_shoulders(body)), -_chest(body)))
+
+
+@_measure(*_ARM)
+def arm_toward_head(body: Array) -> Array:
+    shoulders = unit(_shoulders(body))
+    arm = _line(body, J.LEFT_SHOULDER, J.LEFT_WRIST)
+    return _reaching(body, _swing_deg(arm, shoulders, np.cross(_chest(body), shoulders)))
+
+
+# Measures of range. Each is 0 for a body that has not begun.
+
+
+@_measure(*_LEG)
+def knee_bend(body: Array) -> Array:
+    return 180 - knee_angle(body)
+
+
+@_measure(*_TRUNK, J.LEFT_KNEE)
+def hip_fold(body: Array) -> Array:
+    return 180 - angle_deg(_trunk(body), _thigh(body))
+
+
+@_measure(*_TRUNK)
+def trunk_tip(body: Array) -> Array:
+    return angle_deg(_trunk(body), UP)
+
+
+@_measure(*_TRUNK)
+def chest_lift(body: Array) -> Array:
+    return toward_deg(_trunk(body), UP)
+
+
+@_measure(*_TRUNK)
+def hips_lift(body: Array) -> Array:
+    return -chest_lift(body)
+
+
+@_measure(*_SHOULDERS)
+def chest_turned_right(body: Array) -> Array:
+    return -chest_turned_left(body)

@@ -61,6 +61,11 @@ def _freedoms() -> tuple[Array, Array]:
         balls += [([limb.upper], 0.08), ([limb.upper + 4], 0.12)]
         ways.append(([limb.upper + 2], limb.hinge, 0.1))
     ways += [(segments, axis, stiffness) for segments, stiffness in balls for axis in np.eye(3)]
+    # Without this, the cheapest way to a sideways lean is to bow and twist, which nobody does.
+    ways = [
+        (segments, axis, stiffness * (3 if segments[0] <= Segment.WAIST and axis[1] else 1))
+        for segments, axis, stiffness in ways
+    ]
     basis = np.zeros((len(ways), SEGMENT_COUNT, 3))
     for row, (segments, axis, _) in enumerate(ways):
         basis[row, segments] = axis

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from poses.doubt import ErrorScales
+from poses.geometry import yaw_matrix
 from poses.grading import Finding, measure
-from poses.likeness import unlikeness_deg
+from poses.likeness import heading_rad, unlikeness_deg, with_likely_z
 from poses.skeleton import Array, Joint, Skeleton, mirror_joints
 from poses.template import Body, Pose, Template
 
@@ -14,49 +16,70 @@ _CORE = [Joint(joint) for joint in range(Joint.LEFT_SHOULDER, Joint.LEFT_HEEL)]
 _MAX_SPREAD_DEG = 5.0
 # Further than this from the pose's last reference, a take shows some other pose.
 _SAME_POSE_DEG = 35.0
+# A pose that is the same on both sides is left as it was shown.
+_SIDE_MARGIN_DEG = 2.0
 
 
 class RefusedTake(ValueError):
     """The message says why, in words for an instructor."""
 
 
-def make_template(pose: Pose, take: Sequence[Skeleton], previous: Template | None = None) -> Template:
-    """A check that this source cannot judge keeps its target from `previous`."""
-    body = Skeleton.mean(take)
-    _require_seen(body)
-    if previous:
-        left_deg, right_deg = (
-            unlikeness_deg(joints, previous.forms).min() for joints in (body.joints, mirror_joints(body.joints))
-        )
-        if min(left_deg, right_deg) > _SAME_POSE_DEG:
-            raise RefusedTake(f"it does not look like {pose.name}. Show that pose, or record this one under a new name")
-        if pose.two_sided and right_deg < left_deg:
-            body, take = body.mirrored(), [skeleton.mirrored() for skeleton in take]
-
+def make_template(
+    pose: Pose, takes: Sequence[Sequence[Skeleton]], previous: Template | None = None, scales: ErrorScales | None = None
+) -> Template:
+    """Several takes are averaged. A check that none of them can judge keeps its target from `previous`."""
+    takes = [
+        _on_left_side(pose, take, previous.forms if previous else Skeleton.mean(takes[0]).joints[None])
+        for take in takes
+    ]
+    measured = [_measure_take(pose, take, scales) for take in takes]
     targets, spreads = (dict(previous.targets_deg), dict(previous.spread_deg)) if previous else ({}, {})
-    measured, moments = measure(pose.checks, body), np.array([skeleton.joints for skeleton in take])
-    for key, (value_deg, error_deg) in measured.items():
-        checks = [check for check in pose.checks if check.key == key]
-        spreads[key] = float(np.nanstd([*checks[0].value_deg(moments), value_deg]))
-        if spreads[key] > _MAX_SPREAD_DEG:
-            raise RefusedTake(f"it wobbles by {spreads[key]:.0f}° in the check {checks[0].name}. Hold the pose still")
-        targets[key] = value_deg
-        for check in checks:
-            finding = Finding(check, value_deg, value_deg, error_deg)
-            if finding.is_fault:
-                reason = f"it is {finding.excess_deg:.0f}° past the limit of the check {check.name}"
-                raise RefusedTake(f"{reason}. {check.say.rstrip('.')}" if check.say else reason)
-            if finding.excess_deg > 0:
-                targets[key] = check.limit_deg
+    for key in dict.fromkeys(key for take in measured for key in take):
+        values, wobbles = np.array([take[key] for take in measured if key in take]).T
+        targets[key], spreads[key] = float(values.mean()), float(np.hypot(values.std(), wobbles.mean()))
+    bodies = [np.array(as_body(Skeleton.mean(take).joints)) for take in takes]
+    reference = np.mean([body @ yaw_matrix(heading_rad(body, bodies[0])).T for body in bodies], axis=0)
     other_forms = previous.other_forms if previous else ()
     return Template(
         pose=pose,
-        reference=as_body(body.joints),
+        reference=as_body(reference),
         other_forms=other_forms,
         targets_deg=targets,
         spread_deg=spreads,
         starter=False,
     )
+
+
+def _on_left_side(pose: Pose, take: Sequence[Skeleton], known_forms: Array) -> Sequence[Skeleton]:
+    body = Skeleton.mean(take)
+    _require_seen(body)
+    left_deg, right_deg = (
+        unlikeness_deg(joints, known_forms).min() for joints in (body.joints, mirror_joints(body.joints))
+    )
+    if min(left_deg, right_deg) > _SAME_POSE_DEG:
+        raise RefusedTake(f"it does not look like {pose.name}. Show that pose, or record this one under a new name")
+    is_right = right_deg < left_deg - _SIDE_MARGIN_DEG
+    return [with_likely_z(skeleton.mirrored() if is_right else skeleton, known_forms) for skeleton in take]
+
+
+def _measure_take(pose: Pose, take: Sequence[Skeleton], scales: ErrorScales | None) -> dict[str, tuple[float, float]]:
+    """By key, the value and its wobble. A value past a limit by no more than its error is set on the limit."""
+    measured, moments = measure(pose.probes, Skeleton.mean(take), scales), np.array([each.joints for each in take])
+    results = {
+        probe.key: (measured[probe.key][0], float(np.nanstd([*probe.value_deg(moments), measured[probe.key][0]])))
+        for probe in pose.probes
+        if probe.key in measured
+    }
+    for check in (check for check in pose.checks if check.key in measured):
+        finding, wobble_deg = Finding(check, *measured[check.key], check.limit_deg), results[check.key][1]
+        if wobble_deg > _MAX_SPREAD_DEG:
+            raise RefusedTake(f"it wobbles by {wobble_deg:.0f}° in the check {check.name}. Hold the pose still")
+        if finding.is_fault:
+            reason = f"it is {finding.excess_deg:.0f}° past the limit of the check {check.name}"
+            raise RefusedTake(f"{reason}. {check.say.rstrip('.')}" if check.say else reason)
+        if finding.excess_deg > 0:
+            results[check.key] = check.limit_deg, wobble_deg
+    return results
 
 
 def as_body(joints: Array) -> Body:

@@ -6,17 +6,23 @@ from enum import IntEnum
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, field_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from poses.cautions import Caution
 from poses.families import Family
 from poses.measures import MEASURES
 from poses.skeleton import JOINT_COUNT, Array, Joint, Side
 
 Slug = Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=60)]
-Body = Annotated[
-    tuple[tuple[FiniteFloat, FiniteFloat, FiniteFloat], ...], Field(min_length=JOINT_COUNT, max_length=JOINT_COUNT)
-]
-_OTHER_SIDE = {"left": "right", "right": "left"}
+Sentence = Annotated[str, Field(pattern=r"^[^\p{C}]*$", max_length=300)]
+Degrees = Annotated[float, Field(ge=-360, le=360)]
+_Metres = Annotated[float, Field(ge=-10, le=10)]
+Body = Annotated[tuple[tuple[_Metres, _Metres, _Metres], ...], Field(min_length=JOINT_COUNT, max_length=JOINT_COUNT)]
+_OTHER_SIDE = {"left": "right", "right": "left", "Left": "Right", "Right": "Left"}
+
+
+def for_other_side(sentence: str) -> str:
+    return re.sub(r"\b([Ll]eft|[Rr]ight)\b", lambda word: _OTHER_SIDE[word[0]], sentence)
 
 
 class Priority(IntEnum):
@@ -29,22 +35,14 @@ class Priority(IntEnum):
 
 
 class Record(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
 
 
-class Check(Record):
-    """A measure, the direction and limit past which it is a fault, and what to say then.
+class Probe(Record):
+    """A measure, taken on one side of the body."""
 
-    It is written for the pose's left side. Several checks may share a name, one for each way to go astray.
-    """
-
-    name: Slug
     measure: str
     limb: Side = "left"  # "right" takes the measure on the mirrored body
-    fault: Literal["above", "below"]
-    limit_deg: FiniteFloat
-    say: str | None = None  # None only counts toward the score
-    priority: Priority
 
     @field_validator("measure")
     @classmethod
@@ -55,12 +53,8 @@ class Check(Record):
 
     @property
     def key(self) -> str:
-        """What is measured. Checks with one key share a target."""
+        """Probes with one key share a target."""
         return f"{self.limb}:{self.measure}"
-
-    @property
-    def sign(self) -> int:
-        return 1 if self.fault == "above" else -1
 
     @property
     def joints(self) -> tuple[Joint, ...]:
@@ -69,22 +63,48 @@ class Check(Record):
     def value_deg(self, joints: Array) -> Array:
         return MEASURES[self.measure](joints, self.limb)
 
+
+class Check(Probe):
+    """The direction and limit past which a measure is a fault, and what to say then.
+
+    It is written for the pose's left side. Several checks may share a name, one for each way to go astray.
+    """
+
+    name: Slug
+    fault: Literal["above", "below"]
+    limit_deg: Degrees
+    say: Sentence | None = None  # None only counts toward the score
+    priority: Priority
+
+    @property
+    def sign(self) -> int:
+        return 1 if self.fault == "above" else -1
+
     def mirrored(self) -> Self:
         """The same check for the other side of the body."""
-        say = self.say and re.sub(r"\b(left|right)\b", lambda word: _OTHER_SIDE[word[0]], self.say)
-        return self.model_copy(update={"limb": _OTHER_SIDE[self.limb], "say": say})
+        return self.model_copy(update={"limb": _OTHER_SIDE[self.limb], "say": self.say and for_other_side(self.say)})
 
 
 class Pose(Record):
-    """What an instructor says about a pose, apart from showing it."""
+    """What an instructor says about a pose, apart from showing it. Sentences are for its left side."""
 
     slug: Slug
-    name: Annotated[str, Field(min_length=1, max_length=60)]
+    name: Annotated[Sentence, Field(min_length=1, max_length=60)]
     family: Family
     two_sided: bool = False
     faces: Literal["front", "side", "diagonal"] = "front"
-    rest: bool = False  # timed, and never corrected aloud
-    checks: tuple[Check, ...] = ()
+    rest: bool = False  # timed, and neither scored nor corrected
+    level: Annotated[int, Field(ge=1, le=3)] = (
+        3  # by risk and stretch; a pose that nobody has rated is not for beginners
+    )
+    enter: Sentence = ""
+    leave: Sentence = ""
+    easier: Sentence = ""
+    skip: tuple[Caution, ...] = ()  # these swap it for `instead`
+    care: tuple[Caution, ...] = ()  # these ask for the easier form
+    instead: Slug | None = None
+    range: Probe | None = None  # how far someone goes, from 0; reported, and never scored
+    checks: Annotated[tuple[Check, ...], Field(max_length=60)] = ()
 
     @classmethod
     def from_table(cls, slug: str, table: Mapping[str, Any]) -> Self:
@@ -101,7 +121,12 @@ class Pose(Record):
             }
             check = Check.model_validate(row | fields)
             checks += [check, check.mirrored()] if limb == "both" else [check]
-        return cls.model_validate({**table, "slug": slug, "checks": checks})
+        ranged = {"range": {"measure": table["range"]}} if "range" in table else {}
+        return cls.model_validate({**table, **ranged, "slug": slug, "checks": checks})
+
+    @property
+    def probes(self) -> tuple[Probe, ...]:
+        return (*self.checks, self.range) if self.range else self.checks
 
 
 class Template(Record):
@@ -109,9 +134,10 @@ class Template(Record):
 
     pose: Pose
     reference: Body
-    other_forms: tuple[Body, ...] = ()  # easier ways and variants, by which the pose is also recognised
-    targets_deg: dict[str, FiniteFloat]  # by `Check.key`: the reference's own measurement
-    spread_deg: dict[str, FiniteFloat]  # by `Check.key`: how much it varied over the take
+    # Easier ways and variants, by which the pose is also recognised.
+    other_forms: Annotated[tuple[Body, ...], Field(max_length=16)] = ()
+    targets_deg: dict[str, Degrees]  # by `Probe.key`: the reference's own measurement
+    spread_deg: dict[str, Degrees]  # by `Probe.key`: how much it varied over the takes
     starter: bool  # posed on the rig by a model, and not approved by an instructor
     version: int = 0  # the store numbers versions from 1
 

@@ -43,7 +43,8 @@ def posed():
     """An exact skeleton in a pose, perhaps with a fault."""
 
     def make(slug, fault=None, fault_deg=15, time_s=0.0, **options):
-        attempt = Attempt(slug, fault=fault and named_fault(slug, fault), fault_deg=fault_deg, **options)
+        check = named_fault(slug, fault) if isinstance(fault, str) else fault
+        attempt = Attempt(slug, fault=check, fault_deg=fault_deg, **options)
         return Skeleton.exact(attempt.posture(AVERAGE_BODY, np.random.default_rng(0)).joints(AVERAGE_BODY), time_s)
 
     return make

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import BaseModel, Field, ValidationError
 
 from kiosk.capture.frame import Frame
-from kiosk.errors import KioskError
+from kiosk.errors import KioskError, first_complaint
 from poses.geometry import UP, frame_from, length
 from poses.skeleton import LANDMARKS, Array, Joint, Skeleton
 
@@ -56,10 +56,8 @@ class BodyTracking:
         try:
             self._export = _Export.model_validate_json(path.read_text(encoding="utf-8-sig", errors="replace"))
         except ValidationError as error:
-            first = error.errors()[0]
-            where = ".".join(map(str, first["loc"])) or "the file"
             raise KioskError(
-                f"{path}: this is not a whole Body Tracking SDK export ({where}: {first['msg']}). Export it again."
+                f"{path}: this is not a whole Body Tracking SDK export ({first_complaint(error)}). Export it again."
             ) from error
         names = [name.upper() for name in self._export.joint_names]
         if missing := sorted({_sdk_name(joint) for joint in LANDMARKS} - set(names)):

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from kiosk.cli import analyze, doctor, evaluate, history, poses, run, simulate, train
+from kiosk.cli import analyze, doctor, evaluate, flows, history, pose_edits, poses, run, simulate, train
 from kiosk.errors import KioskError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -22,7 +22,11 @@ for command in (
     evaluate.evaluate,
 ):
     app.command()(command)
+poses.app.command()(pose_edits.edit)
+poses.app.command("export")(pose_edits.export_pack)
+poses.app.command("import")(pose_edits.import_pack)
 app.add_typer(poses.app, name="poses")
+app.add_typer(flows.app, name="flows")
 app.add_typer(simulate.app, name="simulate")
 
 

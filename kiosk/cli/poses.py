@@ -1,11 +1,10 @@
 """`poses`: the catalogue and its templates."""
 
-import contextlib
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kiosk.cli.shared import AsJson, SourceName, database_path, open_templates, print_json, print_table
+from kiosk.cli.shared import AsJson, database_path, open_templates, print_json, print_table
 from kiosk.errors import KioskError
 from poses.families import Family
 
@@ -16,6 +15,11 @@ app = typer.Typer(no_args_is_help=True, help="List, record and publish the poses
 Slug = Annotated[
     str, typer.Argument(metavar="SLUG", help="The pose, such as warrior-2.", callback=lambda slug: slug.strip().lower())
 ]
+
+
+def announce_draft(template: "Template") -> None:
+    slug = template.pose.slug
+    print(f"Saved {slug} version {template.version} as a draft. To use it: yoga-kiosk poses publish {slug}")
 
 
 def _status(template: "Template", published: dict[str, "Template"]) -> str:
@@ -53,53 +57,64 @@ def list_poses(context: typer.Context, as_json: AsJson = False) -> None:
 
 @app.command()
 def show(context: typer.Context, slug: Slug, as_json: AsJson = False) -> None:
-    """Show a pose's versions, and the checks of the one that grades it."""
+    """Show a pose's versions, and the newest one's words, cautions and checks."""
     with open_templates(database_path(context)) as store:
         versions, published = store.require(slug), store.published()
-    template = published.get(slug, versions[-1])
+    template, pose = versions[-1], versions[-1].pose
     if as_json:
         print_json(template.model_dump(mode="json"))
         return
-    print(f"{template.pose.name} ({template.pose.family}), with the camera to the {template.pose.faces}")
+    print(f"{pose.name} ({pose.family}, level {pose.level}), seen from the {pose.faces}")
     for version in versions:
         print(f"  version {version.version}: {_status(version, published)}")
+    lines = {
+        "Enter": pose.enter,
+        "Leave": pose.leave,
+        "Easier": pose.easier,
+        "Skip for": ", ".join(pose.skip),
+        "Take care with": ", ".join(pose.care),
+        "Instead": pose.instead,
+    }
+    print("".join(f"{label}: {text}\n" for label, text in lines.items() if text))
     rows = (
         [
+            str(row),
             check.name,
             f"{template.targets_deg[check.key]:.0f}°",
             f"{check.fault} {check.limit_deg:.0f}°",
             check.say or "(silent)",
         ]
-        for check in template.pose.checks
+        for row, check in enumerate(pose.checks, start=1)
         if check.key in template.targets_deg
     )
-    print_table(["check", "target", "fault", "cue"], rows)
+    print_table(["row", "check", "target", "fault", "cue"], rows)
 
 
 @app.command()
 def record(
     context: typer.Context,
     slug: Slug,
-    source: SourceName = "kinect",
+    source: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="SOURCE", help="kinect (the default), webcam, webcam:N or a file. Repeat it to combine takes."
+        ),
+    ] = None,
     name: Annotated[str | None, typer.Option(help="What members see and hear. A new pose needs it.")] = None,
     family: Annotated[Family | None, typer.Option(case_sensitive=False, help="A new pose needs it.")] = None,
     two_sided: Annotated[bool, typer.Option("--two-sided", help="A new pose that is done on each side.")] = False,
 ) -> None:
     """Record a draft template from the steady part of a take. It grades nobody until it is published."""
-    from kiosk.capture.sources import open_source
     from kiosk.takes import template_from
 
     with open_templates(database_path(context)) as store:
-        previous = store.published().get(slug) or store.newest().get(slug)
+        previous = store.newest().get(slug)
     changes = {key: value for key, value in {"name": name, "family": family, "two_sided": two_sided}.items() if value}
     pose = _pose(slug, previous, changes)
-    with contextlib.closing(open_source(source)) as opened:
-        if opened.live:
-            print(f"Take {pose.name} on the mat, and hold it still.", flush=True)
-        template = template_from(opened, pose, previous)
+    template = template_from(source or ["kinect"], pose, previous, typer.echo)
     with open_templates(database_path(context)) as store:
         template = store.add(template)
-    print(f"Recorded {slug} version {template.version} as a draft. To use it: yoga-kiosk poses publish {slug}")
+    announce_draft(template)
 
 
 @app.command()

@@ -54,7 +54,8 @@ def with_progress(items: Iterable[_Item], description: str, total: int | None = 
 def describe_hold(hold: "Hold") -> str:
     name = hold.pose or "pose not recognised"
     side = f", {hold.side} side" if hold.side else ""
-    score = "not graded" if hold.score is None else f"alignment {hold.score:.0f}"
+    score = hold.verdict if hold.score is None else f"alignment {hold.score:.0f}, {hold.verdict}"
+    score += "" if hold.range_percent is None else f"; range {hold.range_percent:.0f}%"
     when = f"{hold.start_s:.1f} to {hold.end_s:.1f} s: " if hold.end_s else ""
     return f"{when}{name}{side} ({hold.family}), {score}"
 

@@ -1,17 +1,20 @@
 """Free practice: finds holds, names them, grades them and decides what to say. No I/O, and no clock of its own."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from kiosk.coach.cueing import CUES_A_HOLD, Cueing, cue_for
 from kiosk.coach.events import Cue, Event, Hold, Named
 from kiosk.coach.stretch import Stretch
-from poses.families import FAMILIES, Phase
-from poses.grading import grade
+from kiosk.coach.tally import Tally
+from poses.doubt import ErrorScales
+from poses.families import Phase
+from poses.grading import Grade, grade
 from poses.naming import Match, Namer
 from poses.reading import Opinion, Reading
-from poses.skeleton import Array, Skeleton
+from poses.skeleton import Skeleton
 from poses.template import Template
 
 # Live, nothing is announced under this chance. A photo gets one look, and is named when that is likelier than not.
@@ -26,28 +29,19 @@ RESUMED_S = 3.0
 _GRADE_EVERY_S = 0.3
 
 
-@dataclass
-class _OpenHold:
-    start_s: float
-    end_s: float
-    match: Match | None
-    family_sums: Array
-    scores: list[float] = field(default_factory=list)
-
-
 class Coach:
-    def __init__(self, namer: Namer) -> None:
-        self._namer, self._cueing = namer, Cueing()
+    def __init__(self, namer: Namer, error_scales: Callable[[str], ErrorScales]) -> None:
+        self._namer, self._error_scales, self._cueing = namer, error_scales, Cueing()
         self._stretch: Stretch | None = None
-        self._hold: _OpenHold | None = None
+        self._hold: Tally | None = None
         self._joined = False  # whether the stretch is part of the hold yet
         self._graded_s = self._free_s = -np.inf
-        self._score_now: float | None = None
 
     @property
     def hold(self) -> Hold | None:
         """The hold under way, with its score just now."""
-        return self._summary(self._hold, self._score_now) if self._hold and self._hold.match else None
+        tally = self._hold
+        return replace(tally.hold(tuple(self._cueing.cues)), score=tally.score_now) if tally and tally.match else None
 
     @property
     def template(self) -> Template | None:
@@ -88,21 +82,19 @@ class Coach:
         return []
 
     def finish(self) -> list[Event]:
-        hold, self._hold, self._joined, self._score_now = self._hold, None, False, None
+        hold, self._hold, self._joined = self._hold, None, False
         if hold is None:
             return []
         self._free_s = hold.end_s
-        score = float(np.mean(hold.scores)) if hold.scores else None
-        return [self._summary(hold, score)] if hold.end_s - hold.start_s >= SHORTEST_HOLD_S else []
+        return [hold.hold(tuple(self._cueing.cues))] if hold.end_s - hold.start_s >= SHORTEST_HOLD_S else []
 
     def photo(self, skeleton: Skeleton, opinion: Opinion) -> Hold:
         """A hold from 0 to 0, with the cues that it would earn."""
         match = self._namer.match(skeleton, opinion)
-        hold = _OpenHold(0.0, 0.0, match if match.chance >= _PHOTO_CHANCE else None, opinion.families)
-        if hold.match is None or not match.can_grade:
-            return self._summary(hold, None)
-        result = grade(match.template, skeleton, match.side or "left")
-        return self._summary(hold, result.score, tuple(cue_for(fault, 0.0) for fault in result.faults[:CUES_A_HOLD]))
+        tally = Tally(0.0, 0.0, match if match.chance >= _PHOTO_CHANCE else None, opinion.families)
+        result = self._grade(match, skeleton) if tally.match and match.can_grade else Grade()
+        tally.add_grade(result)
+        return tally.hold(tuple(cue_for(fault, 0.0) for fault in result.faults[:CUES_A_HOLD]))
 
     def _consider(self, stretch: Stretch, now_s: float) -> list[Event]:
         body, opinion = stretch.body, stretch.opinion
@@ -122,12 +114,11 @@ class Coach:
         if hold is None or not self._joined:
             return events
         hold.family_sums, stretch.family_sums = hold.family_sums + stretch.family_sums, stretch.family_sums * 0
+        hold.add_body(body)
         if hold.match and hold.match.can_grade:
-            result = grade(hold.match.template, body, hold.match.side or "left")
-            if result.score is not None:
-                self._score_now = result.score
-                hold.scores.append(result.score)
-            events += self._cueing.hear(result, stretch.body_since_s, now_s)
+            result = self._grade(hold.match, body)
+            hold.add_grade(result)
+            events += self._cueing.hear(result, hold.match.template.pose, stretch.body_since_s, now_s)
         return events
 
     def _join(self, stretch: Stretch, match: Match | None, now_s: float) -> list[Event]:
@@ -143,7 +134,7 @@ class Coach:
             if not resumes:
                 events += self.finish()
         if self._hold is None:
-            self._hold = _OpenHold(max(stretch.start_s, self._free_s), now_s, None, stretch.family_sums * 0)
+            self._hold = Tally(max(stretch.start_s, self._free_s), now_s)
             self._cueing.begin_hold()
         self._joined, known = True, self._hold.match
         if match and (known is None or (known.template is match.template and not known.can_grade and match.can_grade)):
@@ -151,15 +142,5 @@ class Coach:
             events += [Named(now_s, match.template, match.side)] if known is None else []
         return events
 
-    def _summary(self, hold: _OpenHold, score: float | None, cues: tuple[Cue, ...] | None = None) -> Hold:
-        template, side = (hold.match.template, hold.match.side) if hold.match else (None, None)
-        return Hold(
-            hold.start_s,
-            hold.end_s,
-            FAMILIES[int(hold.family_sums.argmax())],
-            template.pose.slug if template else None,
-            side,
-            score,
-            template.version if template else None,
-            tuple(self._cueing.cues) if cues is None else cues,
-        )
+    def _grade(self, match: Match, body: Skeleton) -> Grade:
+        return grade(match.template, body, match.side or "left", self._error_scales(match.template.pose.slug))

@@ -1,11 +1,16 @@
 """When to speak: one cue at a time, only for a fault that lasts, and never many."""
 
+from collections import Counter
+from dataclasses import replace
+
 from kiosk.coach.events import Cue, Fixed
 from poses.grading import Finding, Grade
+from poses.template import Pose
 
 LASTING_S = 2.0
 APART_S = 8.0
 CUES_A_HOLD = 2
+_TRIES = 2
 # A fix is acknowledged once the measure has been back in range for this long.
 _FIXED_S = 1.0
 
@@ -22,6 +27,7 @@ class Cueing:
 
     def __init__(self) -> None:
         self._spoke_s = -APART_S
+        self._tries: Counter[tuple[str, str]] = Counter()  # by pose and check, since it was last fixed
         self.begin_hold()
 
     def begin_hold(self) -> None:
@@ -35,13 +41,13 @@ class Cueing:
         self._faulty_since: dict[tuple[str, str], float] = {}
         self._fine_since: float | None = None
 
-    def hear(self, grade: Grade, since_s: float, now_s: float) -> list[Cue | Fixed]:
+    def hear(self, grade: Grade, pose: Pose, since_s: float, now_s: float) -> list[Cue | Fixed]:
         """`grade` is of the body from `since_s` to `now_s`."""
         faults = {(fault.check.key, fault.check.fault): fault for fault in grade.findings if fault.is_fault}
         self._faulty_since = {key: self._faulty_since.get(key, since_s) for key in faults}
-        return [*self._acknowledge(grade, now_s), *self._correct(grade, now_s)]
+        return [*self._acknowledge(grade, pose, now_s), *self._correct(grade, pose, now_s)]
 
-    def _acknowledge(self, grade: Grade, now_s: float) -> list[Fixed]:
+    def _acknowledge(self, grade: Grade, pose: Pose, now_s: float) -> list[Fixed]:
         if self.standing is None or self._cued is None:
             return []
         finding = next((finding for finding in grade.findings if finding.check == self._cued.check), None)
@@ -52,15 +58,22 @@ class Cueing:
         if now_s - self._fine_since < _FIXED_S:
             return []
         fixed, self.standing = Fixed(now_s, self.standing), None
+        del self._tries[pose.slug, fixed.cue.check]
         return [fixed]
 
-    def _correct(self, grade: Grade, now_s: float) -> list[Cue]:
-        if not grade.faults or len(self.cues) >= CUES_A_HOLD or now_s - self._spoke_s < APART_S:
+    def _correct(self, grade: Grade, pose: Pose, now_s: float) -> list[Cue]:
+        """A cue that has failed twice gives way to the easier form, and after that the check is let be."""
+        tries_allowed = _TRIES + bool(pose.easier)
+        faults = [fault for fault in grade.faults if self._tries[pose.slug, fault.check.name] < tries_allowed]
+        if not faults or len(self.cues) >= CUES_A_HOLD or now_s - self._spoke_s < APART_S:
             return []
         # The most pressing fault is waited for, even when a lesser one has already lasted.
-        fault = grade.faults[0]
+        fault = faults[0]
         if now_s - self._faulty_since[fault.check.key, fault.check.fault] < LASTING_S:
             return []
-        self.standing, self._cued, self._spoke_s, self._fine_since = cue_for(fault, now_s), fault, now_s, None
-        self.cues.append(self.standing)
-        return [self.standing]
+        self._tries[pose.slug, fault.check.name] += 1
+        cue = cue_for(fault, now_s)
+        cue = replace(cue, text=pose.easier) if self._tries[pose.slug, fault.check.name] > _TRIES else cue
+        self.standing, self._cued, self._spoke_s, self._fine_since = cue, fault, now_s, None
+        self.cues.append(cue)
+        return [cue]

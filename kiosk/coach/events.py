@@ -1,10 +1,12 @@
 """What the coach tells the screen, the voice and the store. Times are the source's, in seconds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from poses.families import Family
 from poses.skeleton import Joint, Side
 from poses.template import Template
+
+_VERDICTS = ((90, "well aligned"), (75, "nearly there"), (0, "keep practising"))
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,15 @@ class Hold:
     score: float | None  # alignment from 0 to 100; None when not graded
     template_version: int | None
     cues: tuple[Cue, ...]
+    part_scores: dict[str, float] = field(default_factory=dict)
+    range_percent: float | None = None  # of the reference's
+    steadiness: float | None = None  # from 0 to 100
+
+    @property
+    def verdict(self) -> str:
+        return next(
+            (words for least, words in _VERDICTS if self.score is not None and self.score >= least), "not graded"
+        )
 
     def as_json(self) -> dict[str, object]:
         return {
@@ -65,7 +76,12 @@ class Hold:
             "family": self.family,
             "pose": self.pose,
             "side": self.side,
-            "score": None if self.score is None else round(self.score, 1),
+            "score": _tenths(self.score),
+            "verdict": self.verdict,
+            "parts": {part: _tenths(score) for part, score in self.part_scores.items()},
+            "range": _tenths(self.range_percent),
+            "steadiness": _tenths(self.steadiness),
+            "held": round(self.end_s - self.start_s, 2),
             "template_version": self.template_version,
             "cues": [
                 {
@@ -79,6 +95,10 @@ class Hold:
                 for cue in self.cues
             ],
         }
+
+
+def _tenths(value: float | None) -> float | None:
+    return None if value is None else round(value, 1)
 
 
 Event = Notice | Named | Cue | Fixed | Hold

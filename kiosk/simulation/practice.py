@@ -27,7 +27,7 @@ class Attempt:
     looseness_deg: float = 0.0
     fault: Check | None = None
     fault_deg: float = 15.0  # how far past the check's limit
-    aligned: bool = True  # whether every other check is kept in range
+    aligned: bool = True  # keeps the other checks in range, bar lesser ones that the fault drags along
     turn_deg: float = 0.0  # away from the best view
 
     def posture(self, body: Proportions, rng: np.random.Generator) -> Posture:
@@ -48,7 +48,7 @@ class Attempt:
                 check.key: Aim(check.value_deg, check.limit_deg - check.sign * _ALIGNED_MARGIN_DEG)
                 for check in checks
                 if check.key not in aims
-                and not (self.fault and check.name == self.fault.name)
+                and not (self.fault and (check.name == self.fault.name or check.priority > self.fault.priority))
                 and check.sign * (check.value_deg(joints) - check.limit_deg) > -_ALIGNED_MARGIN_DEG
             }
             if not strays:

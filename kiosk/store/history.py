@@ -1,5 +1,6 @@
 """Sessions and their holds. Only measurements are kept: no picture, and no skeleton."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -24,7 +25,8 @@ def save_hold(db: Database, session: Session, hold: Hold) -> None:
     with db.atomic():
         db.execute("insert or ignore into sessions values (?, ?, ?)", [session.id, session.member, session.started])
         db.execute(
-            "insert into holds values (?, ?, ?, ?, ?, ?, ?, (select id from templates where pose = ? and version = ?))",
+            """insert into holds values
+            (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (select id from templates where pose = ? and version = ?))""",
             [
                 hold_id,
                 session.id,
@@ -33,6 +35,9 @@ def save_hold(db: Database, session: Session, hold: Hold) -> None:
                 hold.family.value,
                 hold.side,
                 hold.score,
+                json.dumps(hold.part_scores),
+                hold.range_percent,
+                hold.steadiness,
                 hold.pose,
                 hold.template_version,
             ],
@@ -63,13 +68,13 @@ def sessions(db: Database) -> Iterator[tuple[Session, list[Hold]]]:
 
 def _holds(db: Database, session_id: str) -> list[Hold]:
     rows = db.execute(
-        """select holds.id, start_s, end_s, family, pose, side, score, version from holds
-        left join templates on templates.id = template where session = ? order by start_s""",
+        """select holds.id, start_s, end_s, family, pose, side, score, version, part_scores, range_percent,
+        steadiness from holds left join templates on templates.id = template where session = ? order by start_s""",
         [session_id],
     )
     return [
-        Hold(start_s, end_s, Family(family), pose, side, score, version, _cues(db, hold_id))
-        for hold_id, start_s, end_s, family, pose, side, score, version in rows
+        Hold(start_s, end_s, Family(family), pose, side, score, version, _cues(db, hold_id), json.loads(parts), *more)
+        for hold_id, start_s, end_s, family, pose, side, score, version, parts, *more in rows
     ]
 
 

@@ -19,7 +19,7 @@ def templates_and_history(db: Database) -> None:
         """create table holds (
             id text primary key, session text not null references sessions on delete cascade,
             start_s real not null, end_s real not null, family text not null, side text, score real,
-            template text references templates)""",
+            part_scores text not null, range_percent real, steadiness real, template text references templates)""",
         "create index holds_by_session on holds (session, start_s)",
         """create table cues (
             id text primary key, hold text not null references holds on delete cascade, time_s real not null,

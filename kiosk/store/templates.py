@@ -1,5 +1,7 @@
 """Versions of each pose's template. A version never changes, and grades nobody until it is published."""
 
+from collections.abc import Iterable
+
 from sqlite_utils import Database
 
 from kiosk.content import catalogue
@@ -45,6 +47,23 @@ class Templates:
                 [new_id(), now(), slug, template.version],
             )
         return template
+
+    def merge(self, templates: Iterable[Template], publish: bool) -> int:
+        """Store those that no version here equals, all or none. Returns how many that was."""
+        added = 0
+        with self._db.atomic():
+            for template in templates:
+                slug = template.pose.slug
+                same = [
+                    each
+                    for each in self.versions(slug)
+                    if each == template.model_copy(update={"version": each.version})
+                ]
+                stored = same[0] if same else self.add(template)
+                added += not same
+                if publish:
+                    self.publish(slug, stored.version)
+        return added
 
     def published(self) -> dict[str, Template]:
         """By slug, in the order that the poses were first stored."""

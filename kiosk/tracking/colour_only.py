@@ -17,6 +17,10 @@ _SAME_PLACE = 0.1
 _CLEARLY_BETTER = 0.06
 
 
+def confidence_in_colour(visibility: Array, sharpness: Array) -> Array:
+    return visibility * np.minimum(sharpness / _SHARP, 1)
+
+
 def lift(sighting: Sighting, time_s: float) -> Skeleton:
     """Centred on the hips, with the picture's up as up.
 
@@ -25,7 +29,7 @@ def lift(sighting: Sighting, time_s: float) -> Skeleton:
     flat = sighting.pixels - sighting.pixels[_HIPS].mean(axis=0)
     metres_per_px = np.linalg.norm(sighting.shape_m[:, :2]) / (np.linalg.norm(flat) + 1e-6)
     points = np.column_stack([flat * metres_per_px, sighting.shape_m[:, 2]]) * [1, -1, -1]
-    confidence = sighting.visibility * np.minimum(sighting.sharpness / _SHARP, 1)
+    confidence = confidence_in_colour(sighting.visibility, sighting.sharpness)
     return Skeleton.from_landmarks(time_s, points, confidence, np.zeros(len(points), dtype=bool))
 
 

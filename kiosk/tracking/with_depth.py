@@ -95,16 +95,20 @@ class DepthFollower:
                 for array in (patch.z_mm / 1000, patch.clues, patch.scene)
             )
             fit = self._body_fit(*inputs)
-        seen, confidence = fit.seen_logit[0].numpy() > 0, confidence_from_error(fit.error_m[0].numpy())
         points = patch.to_room(fit.stages[-1, 0].numpy())
-        if fit.person_logit < 0 or confidence.mean() < _LOST_CONFIDENCE or not in_zone(points.mean(axis=0)):
+        skeleton = skeleton_from_fit(frame.time_s, points, fit.error_m[0].numpy(), fit.seen_logit[0].numpy())
+        if fit.person_logit < 0 or skeleton.confidence.mean() < _LOST_CONFIDENCE or not in_zone(points.mean(axis=0)):
             return None
-        confidence = np.where(_LIMBS & ~seen, np.minimum(confidence, _HIDDEN_CONFIDENCE), confidence)
-        skeleton = Skeleton.from_landmarks(frame.time_s, points, confidence, seen)
         pixels = ground.to_colour_pixels(skeleton.joints)
         agrees = length(pixels[Joint.HEAD :] - sighting.pixels).mean() < _AGREES * sighting.next_crop.side
         crop = sighting.next_crop if agrees else Crop.around_joints(pixels)
         return Found(skeleton, pixels, crop, sighting.quality, last is not None and _could_be(last.skeleton, skeleton))
+
+
+def skeleton_from_fit(time_s: float, points: Array, error_m: Array, seen_logit: Array) -> Skeleton:
+    seen, confidence = seen_logit > 0, confidence_from_error(error_m)
+    confidence = np.where(_LIMBS & ~seen, np.minimum(confidence, _HIDDEN_CONFIDENCE), confidence)
+    return Skeleton.from_landmarks(time_s, points, confidence, seen)
 
 
 def _could_be(before: Skeleton, after: Skeleton) -> bool:

@@ -67,7 +67,7 @@ def test_every_pose_is_named_on_its_right_side_from_another_heading(slug, posed,
 def test_a_new_pose_is_unnamed_until_it_has_a_template(slug, posed, namer):
     member = posed(slug, looseness_deg=3, turn_deg=40)
     assert match(namer, member).chance < 0.2
-    template = make_template(Pose(slug=slug, name=slug, family=Family.OTHER), [posed(slug)])
+    template = make_template(Pose(slug=slug, name=slug, family=Family.OTHER), [[posed(slug)]])
     found = match(make_namer([*starter_templates(), template]), member)
     assert (found.template, found.chance > 0.8) == (template, True)
 

@@ -1,28 +1,77 @@
-import re
 from collections import Counter
+from itertools import combinations
 
-from kiosk.content import catalogue
+import pytest
+
+from kiosk.content import catalogue, error_scales, flows
 from kiosk.starters import starter_template
+from poses.cautions import Caution
+from poses.editing import require_sound
 from poses.families import Family
+from poses.flows import minutes, plan, suitable
+from poses.grading import grade
+from poses.never_say import objections
+from poses.skeleton import Joint
 
-NEVER = (
-    r"deep|further|push|touch the floor|match the|lock|straighten|heels down|press|square|tuck|drop your head|screen"
-    r"|lift higher|breath|weight|safe|perfect|wrong|pivot|pain"
-)
+SIX = set(Family) - {Family.OTHER}
+CAUTION_SETS = [set(each) for size in (0, 1, 2, 3, len(Caution)) for each in combinations(Caution, size)]
 
 
-def test_forty_poses_cover_the_six_families():
+def test_forty_complete_poses_cover_the_six_families():
     families = Counter(pose.family for pose in catalogue().values())
-    assert (families.total(), set(families)) == (40, set(Family) - {Family.OTHER})
-
-
-def test_every_cue_is_short_and_says_nothing_forbidden():
-    sentences = {check.say for pose in catalogue().values() for check in pose.checks if check.say}
-    assert len(sentences) > 50
-    assert [each for each in sentences if len(each.split()) > 10 or re.search(NEVER, each.lower())] == []
-
-
-def test_every_starter_has_each_target_inside_its_range():
+    assert (families.total(), set(families)) == (40, SIX)
     for slug, pose in catalogue().items():
-        targets = starter_template(slug).targets_deg
-        assert all(check.sign * (targets[check.key] - check.limit_deg) < 0 for check in pose.checks), slug
+        assert pose.enter and pose.leave and pose.easier and pose.checks and pose.care + pose.skip, slug
+        assert pose.instead in catalogue() or slug == "mountain"
+        assert {probe.measure for probe in pose.probes} <= error_scales(slug).keys()
+        assert starter_template(slug).targets_deg.keys() == {probe.key for probe in pose.probes}
+        require_sound(starter_template(slug))
+
+
+@pytest.mark.parametrize("slug", [slug for slug, pose in catalogue().items() if not pose.rest])
+def test_every_fault_on_either_side_draws_its_own_cue_and_no_forbidden_word(slug, posed):
+    pose = catalogue()[slug]
+    for check in filter(lambda check: check.say, pose.checks):
+        body = posed(slug, check)
+        for side, skeleton, own in (("left", body, check), ("right", body.mirrored(), check.mirrored())):
+            said = [fault.check for fault in grade(starter_template(slug), skeleton, side).faults]
+            assert own in said, (check.name, side)
+            assert objections(pose.model_copy(update={"checks": said})) == []
+
+
+def test_no_flow_offers_a_pose_that_the_cautions_or_the_level_rule_out():
+    sentences = set()
+    for flow in flows().values():
+        for cautions in CAUTION_SETS:
+            for level in (1, 2, 3):
+                steps = plan(flow, catalogue(), cautions, level)
+                assert steps, (flow.slug, cautions)
+                for step in steps:
+                    assert not cautions & set(step.pose.skip) and step.pose.level <= level
+                    assert step.easier == bool(cautions & set(step.pose.care))
+                    sentences |= {(step.pose.slug, sentence) for sentence in step.instructions}
+    assert [
+        each for slug, text in sentences for each in objections(catalogue()[slug].model_copy(update={"enter": text}))
+    ] == []
+
+
+def test_a_substitute_is_checked_too():
+    assert suitable("camel", catalogue(), [], 3).slug == "camel"
+    assert suitable("camel", catalogue(), [Caution.KNEE], 3).slug == "bridge"
+    assert suitable("camel", catalogue(), [Caution.NECK], 3).slug == "corpse"
+    assert suitable("camel", catalogue(), [Caution.NO_FLOOR], 3).slug == "mountain"
+
+
+def test_no_floor_work_keeps_every_hand_knee_and_hip_off_the_mat(posed):
+    for slug, pose in catalogue().items():
+        heights_m = posed(slug, ease=1).joints[[Joint.PELVIS, Joint.LEFT_WRIST, Joint.LEFT_KNEE, Joint.RIGHT_KNEE], 1]
+        assert Caution.NO_FLOOR in pose.skip or heights_m.min() > 0.15, slug
+
+
+def test_the_flows_last_five_to_twenty_minutes_and_do_both_sides():
+    plans = {slug: plan(flow, catalogue(), level=3) for slug, flow in flows().items()}
+    assert len(plans) >= 6 and all(5 <= minutes(steps) <= 20 for steps in plans.values())
+    assert {step.pose.family for step in plan(flows()["all-families"], catalogue(), level=1)} == SIX
+    assert plan(flows()["standing"], catalogue(), [Caution.NO_FLOOR]) == plans["standing"]
+    left, right = (step for step in plans["standing"] if step.pose.slug == "warrior-2")
+    assert "left knee" in left.instructions[0] and "right knee" in right.instructions[0]

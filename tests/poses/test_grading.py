@@ -51,7 +51,7 @@ def test_size_place_heading_and_side_do_not_matter(posed, slug, size, heading_ra
 def test_the_right_side_gets_its_own_limb_and_words(posed):
     [caving] = grade(starter_template("warrior-2"), posed("warrior-2", "knee-caves", side="right"), "right").faults
     assert Joint.RIGHT_KNEE in caving.check.joints
-    [leaning] = grade(starter_template("mountain"), posed("mountain", "trunk-lean", side="right")).faults
+    leaning, *_ = grade(starter_template("mountain"), posed("mountain", "trunk-lean", side="right")).faults
     assert "shoulders left" in leaning.check.say
 
 
@@ -83,3 +83,16 @@ def test_a_crooked_webcam_draws_no_cue(posed, slug, roll_deg):
 
 def test_hands_on_hips_are_not_arms_out_of_level(posed):
     assert faults("warrior-2", posed("warrior-2", variant=1, aligned=False)) == []
+
+
+def test_range_is_reported_and_each_part_has_its_own_score(posed):
+    result = grade(starter_template("warrior-2"), posed("warrior-2", "arms-level", ease=1))
+    assert 40 < result.range_percent < 65
+    assert result.part_scores["arms"] < 90 < min(result.part_scores["legs"], result.part_scores["trunk"])
+    assert grade(starter_template("warrior-2"), posed("warrior-2")).range_percent == pytest.approx(100)
+
+
+def test_a_checks_measured_error_decides_whether_it_may_speak(posed):
+    body = without_depth(posed("warrior-2", "trunk-lean"))
+    assert grade(starter_template("warrior-2"), body, scales={"trunk-to-front-foot": (1, 1)}).faults
+    assert not grade(starter_template("warrior-2"), body, scales={"trunk-to-front-foot": (6, 1)}).faults

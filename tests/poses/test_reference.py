@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from kiosk.starters import starter_template
+from poses.grading import grade
+from poses.likeness import unlikeness_deg
 from poses.reference import RefusedTake, make_template
 from poses.skeleton import JOINT_COUNT, Joint
 
@@ -12,7 +14,7 @@ LEAN = "left:trunk-to-front-foot"
 
 def record(*take):
     previous = starter_template("warrior-2")
-    return make_template(previous.pose, take, previous)
+    return make_template(previous.pose, [take], previous)
 
 
 @pytest.mark.parametrize("side", ["left", "right"])
@@ -46,3 +48,16 @@ def test_another_pose_is_refused(posed):
 def test_a_cut_off_take_is_refused(posed):
     with pytest.raises(RefusedTake, match="neither ankle"):
         record(replace(posed("warrior-2"), confidence=(np.arange(JOINT_COUNT) < Joint.LEFT_ANKLE) * 1.0))
+
+
+def test_takes_from_both_sides_and_two_headings_combine(posed):
+    previous = starter_template("warrior-2")
+    takes = [[posed("warrior-2", "trunk-lean", -4)], [posed("warrior-2", "trunk-lean", -8, side="right", turn_deg=70)]]
+    template = make_template(previous.pose, takes, previous)
+    assert (template.targets_deg[LEAN], template.spread_deg[LEAN]) == pytest.approx((4, 2), abs=0.3)
+    assert unlikeness_deg(template.joints, takes[0][0].joints) < 2
+
+
+def test_recording_again_moves_the_score(posed):
+    member = posed("warrior-2", "trunk-lean", -2)
+    assert grade(record(member), member).score > grade(starter_template("warrior-2"), member).score + 1

@@ -37,3 +37,78 @@ def test_a_faulty_take_is_refused_and_stores_nothing(cli, leaning_clip):
 def test_mistakes_are_explained(cli, arguments, cause):
     with pytest.raises(KioskError, match=cause):
         cli("poses", *arguments)
+
+
+def newest(cli, slug, *options):
+    return cli(*options, "poses", "show", slug, "--json").rows[0]
+
+
+def test_an_instructor_edits_a_range_a_sentence_and_the_choice_of_checks(cli):
+    cli("poses", "edit", "warrior-2", "--row", 2, "--limit", 12, "--say", "Knee over ankle, please.")
+    cli("poses", "edit", "warrior-2", "--drop", "arms-level", "--add", "mountain/shoulders-level", "--approve")
+    template = newest(cli, "warrior-2")
+    checks = template["pose"]["checks"]
+    assert (template["version"], template["starter"]) == (3, False)
+    assert (checks[1]["limit_deg"], checks[1]["say"]) == (12, "Knee over ankle, please.")
+    assert {check["name"] for check in checks} == {"knee-caves", "knee-overshoots", "trunk-lean", "shoulders-level"}
+    assert template["targets_deg"]["left:shoulder-high"] == pytest.approx(0, abs=2)
+    assert [row["version"] for row in cli("poses", "list", "--json").rows if row["pose"] == "warrior-2"] == [1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--row", 1, "--say", "Push your knee out."], 'says "push", and it asks for more range'),
+        (["--row", 1, "--limit", "nan"], "limit_deg"),
+        (["--row", 1, "--limit", -20], "its own reference"),
+        (["--limit", 12], "need a --row"),
+        (["--add", "chair/knee-cave"], "no check called"),
+        ([], "changes nothing"),
+    ],
+)
+def test_an_unsound_edit_is_refused(cli, arguments, cause):
+    with pytest.raises(KioskError, match=cause):
+        cli("poses", "edit", "warrior-2", *arguments)
+    assert newest(cli, "warrior-2")["version"] == 1
+
+
+def test_a_published_caution_changes_the_flows(cli):
+    def offered():
+        return {row["pose"] for row in cli("flows", "show", "standing", "--caution", "wrist", "--json").rows}
+
+    cli("poses", "edit", "tree", "--skip", "wrist")
+    assert "tree" in offered()
+    cli("poses", "publish", "tree")
+    assert "tree" not in offered()
+
+
+def test_a_pack_carries_a_pose_to_another_kiosk_once(cli, tmp_path):
+    pack, other = tmp_path / "pack.json", ("--db", tmp_path / "other.db")
+    cli("poses", "edit", "tree", "--easier", "Tenez-vous à la chaise.")
+    cli("poses", "publish", "tree")
+    cli("poses", "export", pack)
+    assert cli(*other, "poses", "import", pack).stdout.startswith("Added 1 of the pack's 40 poses")
+    assert cli(*other, "poses", "import", pack).stdout.startswith("Added 0")
+    assert newest(cli, "tree", *other) == newest(cli, "tree")
+    with pytest.raises(KioskError, match="already exists"):
+        cli("poses", "export", pack)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("Rest your toes down", "Push your toes down", "nothing was imported. In tree"),
+        ('"format_version":1', '"format_version":2', "format_version"),
+        ("hip-high", "os.system", "no measure called"),
+        ("{", "[" * 9999, "not a pose pack"),
+        ("{", " " * 5_000_000, "at most 5 MB"),
+    ],
+    ids=range(5),
+)
+def test_a_bad_pack_imports_nothing(cli, tmp_path, old, new, cause):
+    pack = tmp_path / "pack.json"
+    cli("poses", "export", pack, "boat", "tree")
+    pack.write_text(pack.read_text().replace("Keep your toes", "Rest toes").replace(old, new, 1))
+    with pytest.raises(KioskError, match=cause):
+        cli("poses", "import", pack)
+    assert newest(cli, "boat")["version"] == 1

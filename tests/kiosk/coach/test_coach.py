@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from gcn.recogniser import opinion_of_photo
 from kiosk.coach.coach import Coach
 from kiosk.coach.events import Cue, Fixed, Hold, Named
+from kiosk.content import catalogue, error_scales
 from kiosk.networks import resgcn
 from kiosk.pipeline import make_namer
 from kiosk.starters import starter_templates
@@ -35,7 +36,7 @@ def play(posed):
     opinions = {name: opinion_of_photo(resgcn(), body) for name, body in bodies.items()}
 
     def run(*script):
-        coach, events, tick, since_s, was_holding = Coach(namer), [], 0, 0.0, None
+        coach, events, tick, since_s, was_holding = Coach(namer, error_scales), [], 0, 0.0, None
         for what, seconds in script:
             if (what in bodies) != was_holding:
                 since_s, was_holding = tick / 10, what in bodies
@@ -114,3 +115,15 @@ def test_the_rules_of_speaking_hold_for_any_practice(play, script):
     assert all(len(hold.cues) <= 2 and (hold.score is None or 0 < hold.score <= 100) for hold in holds)
     assert all(earlier.end_s <= later.start_s for earlier, later in pairwise(holds))
     assert [cue for hold in holds for cue in hold.cues] == cues
+
+
+def test_a_cue_that_fails_twice_gives_way_to_the_easier_form_and_then_to_silence(play):
+    cues = of(Cue, play(*[("leaning", 20), ("gone", 5)] * 3))
+    assert [cue.text for cue in cues] == [cues[0].text] * 2 + [catalogue()["warrior-2"].easier]
+
+
+def test_swaying_costs_steadiness(play):
+    [still], [swaying] = (
+        of(Hold, play(*script)) for script in ([("aligned", 6)], [("aligned", 1), ("leaning", 1)] * 3)
+    )
+    assert still.steadiness == pytest.approx(100) and swaying.steadiness < 70

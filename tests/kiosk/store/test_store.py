@@ -13,7 +13,7 @@ from poses.families import Family
 from poses.skeleton import Joint
 
 CUE = Cue(3.0, "trunk-lean", "It's; -- a cue", 22.0, 1.0, 10.0, (Joint.PELVIS, Joint.NECK))
-GRADED = Hold(1.0, 9.0, Family.STANDING, "warrior-2", "left", 87.0, 1, (CUE,))
+GRADED = Hold(1.0, 9.0, Family.STANDING, "warrior-2", "left", 87.0, 1, (CUE,), {"trunk": 87.0}, 64.0, 90.5)
 UNNAMED = Hold(12.0, 15.0, Family.OTHER, None, None, None, None, ())
 
 
