@@ -1,6 +1,7 @@
 """The one way through, from frames to events. Every command that looks at a member uses it."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from gcn.recogniser import Recogniser, classify_still, opinion_of_photo
 from kiosk.capture.frame import Frame, Source
@@ -18,7 +19,7 @@ from poses.template import Template
 
 
 def make_namer(templates: Sequence[Template], attempted: str | None = None) -> Namer:
-    return Namer(templates, lambda joints: classify_still(resgcn(), joints)[1], attempted)
+    return Namer(templates, partial(classify_still, resgcn()), attempted)
 
 
 def moments(source: Source, namer: Namer) -> Iterator[Moment]:

@@ -13,7 +13,8 @@ from poses.template import Check, Priority, Probe, Template
 # A measure with a larger error than this could not tell a plain fault from none, so it is left out.
 MAX_ERROR_DEG = 8.0
 # A fault is spoken only when it is past its limit by this many errors.
-_ERRORS_PAST_LIMIT = 1.6
+_ERRORS_PAST_LIMIT = 1.3
+_PLAIN_FAULT_DEG = 7.0
 # Points lost on the way from the target to the limit, and for each degree beyond it.
 _POINTS_AT_LIMIT = 3.0
 _POINTS_A_DEGREE = {Priority.JOINT: 2.2, Priority.BASE: 1.8, Priority.TRUNK: 1.8, Priority.ARMS: 1.3}
@@ -40,6 +41,11 @@ class Finding:
     @property
     def is_fault(self) -> bool:
         return self.excess_deg > _ERRORS_PAST_LIMIT * self.error_deg
+
+    @property
+    def can_wait(self) -> bool:
+        """A slight fault may be only the shadow of a plain one nearby. One that protects a joint never waits."""
+        return self.check.priority is not Priority.JOINT and self.excess_deg < _PLAIN_FAULT_DEG
 
     @property
     def points_lost(self) -> float:
@@ -73,7 +79,9 @@ class Grade:
         """The worst finding of each check that has something to say, in the order to say them."""
         spoken = (finding for finding in self.findings if finding.is_fault and finding.check.say)
         worst = {finding.check.name: finding for finding in sorted(spoken, key=lambda finding: finding.excess_deg)}
-        return sorted(worst.values(), key=lambda finding: (finding.check.priority, -finding.excess_deg))
+        return sorted(
+            worst.values(), key=lambda finding: (finding.can_wait, finding.check.priority, -finding.excess_deg)
+        )
 
 
 def measure(

@@ -15,15 +15,16 @@ from poses.template import Template
 
 # Nearness is the cosine between embeddings, which knows that hands on hips are still a tree, less a little for
 # each degree between the bodies, which tells apart poses that the network never met.
-_NEARNESS_A_DEGREE = 0.005
-# The family narrows the search only this far, so that it never blocks a close match.
-_OTHER_PENALTY = 0.5
+_NEARNESS_A_DEGREE = 0.003
+# Of the families only `other` narrows the search, and only as far as the body seems more so than the template does.
+_OTHER_PENALTY = 1.0
+_OTHER = FAMILIES.index(Family.OTHER)
 # Bodies this alike are the same pose whatever the network thinks, so a new template needs no training.
 _CLOSE_DEG = 10.0
 _CLOSE_BONUS_A_DEGREE = 0.06
 # "None of them" competes as if it were a template at this nearness.
 _UNKNOWN_NEARNESS = 0.5
-_SHARPNESS = 22.0
+_SHARPNESS = 14.0
 # When a step or `--pose` says what is being attempted, that pose starts this far ahead.
 _ATTEMPTED_BONUS = 0.25
 _SIDE_MARGIN_DEG = 2.0
@@ -42,26 +43,28 @@ class Match:
 
 class Namer:
     def __init__(
-        self, templates: Sequence[Template], embed: Callable[[Array], Array], attempted: str | None = None
+        self,
+        templates: Sequence[Template],
+        classify: Callable[[Array], tuple[Array, Array]],
+        attempted: str | None = None,
     ) -> None:
-        """`embed` takes still bodies (n, joints, 3) to unit vectors. With `attempted`, no other pose is named."""
+        """`classify` takes still bodies to family chances and embeddings. With `attempted`, no other pose is named."""
         self._templates = templates
         forms = [template.forms for template in templates]
         self._first_forms = np.cumsum([0, *map(len, forms[:-1])])
         left = np.concatenate(forms)
         self._gallery = Gallery(np.stack([left, mirror_joints(left)]))
-        self._embeddings = unit(np.add.reduceat(embed(left), self._first_forms))
-        self._is_yoga = np.array([template.pose.family is not Family.OTHER for template in templates])
+        families, embeddings = classify(left)
+        self._embeddings = unit(np.add.reduceat(embeddings, self._first_forms))
+        self._other_chances = families[self._first_forms, _OTHER]
         self._attempted = np.array([template.pose.slug == attempted for template in templates])
 
     def match(self, skeleton: Skeleton, opinion: Opinion) -> Match:
         """The likeliest template, with its chance against the others and against a pose that has none."""
         by_side_deg = np.minimum.reduceat(self._gallery.unlikeness_deg(skeleton), self._first_forms, axis=1)
         apart_deg = by_side_deg.min(axis=0)
-        nearness = (
-            self._embeddings @ opinion.embedding
-            - _OTHER_PENALTY * opinion.families[FAMILIES.index(Family.OTHER)] * self._is_yoga
-        )
+        stranger = np.maximum(opinion.families[_OTHER] - self._other_chances, 0)
+        nearness = self._embeddings @ opinion.embedding - _OTHER_PENALTY * stranger
         nearness += _ATTEMPTED_BONUS * self._attempted - _NEARNESS_A_DEGREE * apart_deg
         nearness += _CLOSE_BONUS_A_DEGREE * np.maximum(_CLOSE_DEG - apart_deg, 0)
         chances = softmax(_SHARPNESS * np.append(nearness, _UNKNOWN_NEARNESS))[:-1]

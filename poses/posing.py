@@ -57,6 +57,7 @@ def _freedoms() -> tuple[Array, Array]:
         ([Segment.WAIST, Segment.CHEST], 2.5),
         ([Segment.HEAD], 0.6),
     ]
+    ways += [([collar], np.array([0, 0, 1.0]), 2.0) for collar in (Segment.LEFT_COLLAR, Segment.RIGHT_COLLAR)]
     for limb in _LIMBS:
         balls += [([limb.upper], 0.08), ([limb.upper + 4], 0.12)]
         ways.append(([limb.upper + 2], limb.hinge, 0.1))

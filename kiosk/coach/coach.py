@@ -17,9 +17,10 @@ from poses.reading import Opinion, Reading
 from poses.skeleton import Skeleton
 from poses.template import Template
 
-# Live, nothing is announced under this chance. A photo gets one look, and is named when that is likelier than not.
+# Live, nothing is announced under this chance.
 ANNOUNCE_CHANCE = 0.8
-_PHOTO_CHANCE = 0.5
+# A photo gets one look and nobody acts on its name, so a guess will do. It is graded only when likelier than not.
+_PHOTO_NAMED_CHANCE, _PHOTO_GRADED_CHANCE = 0.2, 0.5
 # Stillness must last this long to be looked at, and a hold this long to count.
 _FOUND_S = 0.6
 SHORTEST_HOLD_S = 1.5
@@ -91,8 +92,8 @@ class Coach:
     def photo(self, skeleton: Skeleton, opinion: Opinion) -> Hold:
         """A hold from 0 to 0, with the cues that it would earn."""
         match = self._namer.match(skeleton, opinion)
-        tally = Tally(0.0, 0.0, match if match.chance >= _PHOTO_CHANCE else None, opinion.families)
-        result = self._grade(match, skeleton) if tally.match and match.can_grade else Grade()
+        tally = Tally(0.0, 0.0, match if match.chance >= _PHOTO_NAMED_CHANCE else None, opinion.families)
+        result = self._grade(match, skeleton) if match.chance >= _PHOTO_GRADED_CHANCE and match.can_grade else Grade()
         tally.add_grade(result)
         return tally.hold(tuple(cue_for(fault, 0.0) for fault in result.faults[:CUES_A_HOLD]))
 

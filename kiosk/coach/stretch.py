@@ -11,6 +11,8 @@ from poses.skeleton import Skeleton
 
 # Grading looks at the mean of this many readings, which evens out sway and the tracker's noise.
 _RECENT_READINGS = 8
+# Few, so that an answer given while the member was still settling is soon forgotten.
+_RECENT_OPINIONS = 2
 # A body that has crept this far from where it began is in another pose, however slowly it got there.
 _DRIFT_DEG = 18.0
 
@@ -19,7 +21,7 @@ class Stretch:
     def __init__(self, start_s: float) -> None:
         self.start_s = self.end_s = start_s
         self.family_sums = np.zeros(len(FAMILIES))
-        self._opinions: deque[Opinion] = deque(maxlen=_RECENT_READINGS)
+        self._opinions: deque[Opinion] = deque(maxlen=_RECENT_OPINIONS)
         self._recent: deque[Skeleton] = deque(maxlen=_RECENT_READINGS)
         self._first: Skeleton | None = None
 

@@ -1,5 +1,6 @@
 """Finds a body that is not being followed yet, whichever way up it is."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -69,7 +70,14 @@ def most_prominent(sightings: Sequence[Sighting], picture: Array) -> list[Sighti
 
 def study(networks: BlazePose, picture: Array) -> list[Sighting]:
     """Every reading of a photo's subject: at each turn, and in its mirror image."""
-    found = search(networks, picture, whole(picture), enough=np.inf)
+    region = whole(picture)
+    found = search(networks, picture, region, enough=np.inf)
+    if all(sighting.quality < DOUBTFUL_QUALITY for sighting in found):
+        # Someone far away is too small for the detector, so it is shown the picture a part at a time.
+        for x, y in itertools.product((0.5, 1, 1.5), repeat=2):
+            part = Crop(x * region.x, y * region.y, region.side / 2)
+            crops = networks.detect(picture, part, _DETECTION_SCORE)[:1]
+            found += [each for each in _sightings(networks, picture, crops) if each.quality >= DOUBTFUL_QUALITY]
     if not found:
         return []
     found = most_prominent(found, picture)
