@@ -20,6 +20,10 @@ Slug = Annotated[
 def announce_draft(template: "Template") -> None:
     slug = template.pose.slug
     print(f"Saved {slug} version {template.version} as a draft. To use it: yoga-kiosk poses publish {slug}")
+    if not template.pose.checks:
+        print(
+            f"It has no checks, so it will be named and timed but not scored. See: yoga-kiosk poses edit {slug} --help"
+        )
 
 
 def _status(template: "Template", published: dict[str, "Template"]) -> str:

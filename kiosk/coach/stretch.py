@@ -12,7 +12,7 @@ from poses.skeleton import Skeleton
 # Grading looks at the mean of this many readings, which evens out sway and the tracker's noise.
 _RECENT_READINGS = 8
 # Few, so that an answer given while the member was still settling is soon forgotten.
-_RECENT_OPINIONS = 2
+_RECENT_OPINIONS = 3
 # A body that has crept this far from where it began is in another pose, however slowly it got there.
 _DRIFT_DEG = 18.0
 

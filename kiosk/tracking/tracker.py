@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from kiosk.capture.frame import Frame, Source
 from kiosk.networks import blazepose, body_fit
 from kiosk.tracking.change import Change
@@ -10,11 +12,15 @@ from kiosk.tracking.colour_only import ColourFollower, found_in_colour
 from kiosk.tracking.follower import Follower, Found
 from kiosk.tracking.search import consensus, study
 from kiosk.tracking.with_depth import DepthFollower
+from poses.geometry import length
 from poses.skeleton import Array, Skeleton
 from poses.steadying import Steadier
 
 # Even in a picture that has not changed, the networks run this often, so a slow drift is caught.
 _LONGEST_SKIP_S = 0.3
+# In one that has, they still wait while the fastest joints would cover less than this share of the crop (about 3 cm),
+# but never for longer than a tick of the recogniser.
+_SMALL_MOVE, _SLOW_SKIP_S = 0.015, 0.095
 # An empty room is searched when it changes, but no more often than the first, and no less than the second.
 _SEARCH_EVERY_S = (0.3, 3.0)
 _SECOND_OPINION_EVERY_S = 1.0
@@ -50,7 +56,7 @@ class Tracker:
         self._last: Found | None = None
         self._steadier = Steadier()
         self._change: Change | None = None
-        self._seen_s = self._searched_s = self._blocked_s = float("-inf")
+        self._seen_s = self._searched_s = self._blocked_s = self._next_s = float("-inf")
         self._challenged = False
 
     def __call__(self, frame: Frame) -> Tracked | None:
@@ -73,7 +79,7 @@ class Tracker:
         if self._follower is None:
             self._follower = DepthFollower(blazepose(), body_fit()) if frame.depth else ColourFollower(blazepose())
         follower, last, now_s = self._follower, self._last, frame.time_s
-        if last and self._change and not self._change.is_due(picture, now_s, _LONGEST_SKIP_S):
+        if last and self._change and (now_s < self._next_s or not self._change.is_due(picture, now_s, _LONGEST_SKIP_S)):
             self._seen_s = now_s
             return
         if last and follower.is_blocked(frame, last):
@@ -88,6 +94,7 @@ class Tracker:
         if found:
             if not found.same_person:
                 self._steadier = Steadier()
+            self._next_s = now_s + (_can_wait_s(last, found) if last else 0)
             self._last, self._seen_s, self._change = found, now_s, Change(picture, now_s, found.pixels)
 
     def _search(self, follower: Follower, frame: Frame, picture: Array) -> Found | None:
@@ -115,3 +122,8 @@ class Tracker:
         better = candidate is not None and follower.is_better(candidate, current)
         challenged, self._challenged = self._challenged, better
         return candidate if candidate and better and (candidate.same_person or challenged) else current
+
+
+def _can_wait_s(before: Found, after: Found) -> float:
+    moved = np.sort(length(after.pixels - before.pixels))[-3] / after.next_crop.side
+    return min(_SMALL_MOVE * (after.skeleton.time_s - before.skeleton.time_s) / (moved + 1e-6), _SLOW_SKIP_S)
