@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pygame
 
-from kiosk.coach.events import Cue, Event, Fixed, Hold, Named, Notice
+from kiosk.coach.events import Cue, Event, Fixed, Named, Notice
 from kiosk.coach.moment import Moment
 from kiosk.locations import cache_folder
 from kiosk.screen.practice import PracticeScreen
@@ -40,6 +40,7 @@ def show(
     """Until the practice ends. Closing the window sets `stop`, which ends it."""
     screen, mailbox, clock = PracticeScreen(badge), _Mailbox(), pygame.time.Clock()
     told: set[str | None] = {None}
+    standing: Cue | None = None
     voice = Voice(cache_folder() / "speech")
     with open_window(full_screen), ThreadPoolExecutor(1, "tracker") as worker:
         tracking = worker.submit(mailbox.fill, practice)
@@ -51,9 +52,12 @@ def show(
                     event = mailbox.events.get()
                     screen.hear(event)
                     _sound(voice, event)
+                if moment := mailbox.newest:
+                    screen.show(moment)
+                    if standing and not moment.cue:
+                        voice.unsay(standing.text)
+                    standing = moment.cue
                 voice.update()
-                if mailbox.newest:
-                    screen.show(mailbox.newest)
                 for trouble in {voice.trouble, recorder.trouble} - told:
                     print(trouble, file=sys.stderr)
                     told.add(trouble)
@@ -73,12 +77,11 @@ def _sound(voice: Voice, event: Event) -> None:
         case Notice():
             voice.say(event.text)
         case Named():
-            voice.say(event.template.pose.name)
+            if not voice.is_waiting:
+                voice.say(event.template.pose.name)
             says = [check.say for each in event.template.pose.checks for check in (each, each.mirrored()) if check.say]
             voice.prepare(dict.fromkeys(filter(None, [*says, event.template.pose.easier])))
         case Cue():
             voice.say(event.text)
         case Fixed():
             voice.chime()
-        case Hold():
-            voice.hush()

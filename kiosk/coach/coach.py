@@ -18,7 +18,7 @@ from poses.skeleton import Skeleton
 from poses.template import Template
 
 # Live, nothing is announced under this chance.
-ANNOUNCE_CHANCE = 0.8
+_ANNOUNCE_CHANCE = 0.8
 # A photo gets one look and nobody acts on its name, so a guess will do. It is graded only when likelier than not.
 _PHOTO_NAMED_CHANCE, _PHOTO_GRADED_CHANCE = 0.2, 0.5
 # Stillness must last this long to be looked at, and a hold this long to count.
@@ -26,7 +26,7 @@ _FOUND_S = 0.6
 SHORTEST_HOLD_S = 1.5
 # Movement must last this long to end a stretch. The same pose taken up again within the second time is one hold.
 _ENDED_S = 0.3
-RESUMED_S = 3.0
+_RESUMED_S = 3.0
 _GRADE_EVERY_S = 0.3
 
 
@@ -50,7 +50,8 @@ class Coach:
 
     @property
     def cue(self) -> Cue | None:
-        return self._cueing.standing if self._hold else None
+        """The correction that still stands. There is none while the member is moving, or out of sight."""
+        return self._cueing.standing if self._hold and self._stretch and self._joined else None
 
     def read(self, reading: Reading) -> list[Event]:
         lasted_s = reading.time_s - reading.since_s
@@ -78,7 +79,7 @@ class Coach:
         if self._stretch and time_s - self._stretch.end_s > 2 * _ENDED_S:
             self._stretch = None
             self._cueing.interrupt()
-        if self._hold and not self._stretch and time_s - self._hold.end_s > RESUMED_S:
+        if self._hold and not self._stretch and time_s - self._hold.end_s > _RESUMED_S:
             return self.finish()
         return []
 
@@ -110,7 +111,7 @@ class Coach:
         events: list[Event] = []
         if not (self._joined and self._hold and self._hold.match and self._hold.match.can_grade):
             match = self._namer.match(body, opinion)
-            events += self._join(stretch, match if match.chance >= ANNOUNCE_CHANCE else None, now_s)
+            events += self._join(stretch, match if match.chance >= _ANNOUNCE_CHANCE else None, now_s)
         hold = self._hold
         if hold is None or not self._joined:
             return events

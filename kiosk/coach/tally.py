@@ -1,6 +1,6 @@
 """Adds a hold's moments up to its result."""
 
-from collections import defaultdict
+from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -16,6 +16,19 @@ from poses.skeleton import Array, Joint, Skeleton
 _SWAY_SCALE = 0.15
 
 
+class _Means:
+    """Running means by name, so that an hour's hold costs no more than a minute's."""
+
+    def __init__(self) -> None:
+        self.values: dict[str, float] = {}
+        self._counts: Counter[str] = Counter()
+
+    def add(self, name: str, value: float) -> None:
+        self._counts[name] += 1
+        mean = self.values.get(name, 0.0)
+        self.values[name] = mean + (value - mean) / self._counts[name]
+
+
 @dataclass
 class Tally:
     start_s: float
@@ -23,18 +36,18 @@ class Tally:
     match: Match | None = None
     family_sums: Array = field(default_factory=lambda: np.zeros(len(FAMILIES)))
     score_now: float | None = None
-    _series: defaultdict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
-    _parts: defaultdict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+    _series: _Means = field(default_factory=_Means)
+    _parts: _Means = field(default_factory=_Means)
     _last: Skeleton | None = None
 
     def add_grade(self, grade: Grade) -> None:
         if (score := grade.score) is not None:
             self.score_now = score
-            self._series["score"].append(score)
+            self._series.add("score", score)
         if grade.range_percent is not None:
-            self._series["range"].append(grade.range_percent)
+            self._series.add("range", grade.range_percent)
         for part, score in grade.part_scores.items():
-            self._parts[part].append(score)
+            self._parts.add(part, score)
 
     def add_body(self, body: Skeleton) -> None:
         """Sway is taken across the picture, where every source measures it well."""
@@ -42,11 +55,11 @@ class Tally:
         if last and (seen := body.seen & last.seen).any():
             trunk_m = max(float(length(body.joints[Joint.NECK] - body.joints[Joint.PELVIS])), 1e-3)
             moved_m = length((body.joints - last.joints)[seen, :2]).mean()
-            self._series["sway"].append(moved_m / trunk_m / (body.time_s - last.time_s))
+            self._series.add("sway", moved_m / trunk_m / (body.time_s - last.time_s))
 
     def hold(self, cues: tuple[Cue, ...]) -> Hold:
         template, side = (self.match.template, self.match.side) if self.match else (None, None)
-        means = {name: float(np.mean(values)) for name, values in self._series.items()}
+        means = self._series.values
         return Hold(
             self.start_s,
             self.end_s,
@@ -56,7 +69,7 @@ class Tally:
             means.get("score"),
             template.version if template else None,
             cues,
-            {part: float(np.mean(scores)) for part, scores in self._parts.items()},
+            dict(self._parts.values),
             means.get("range"),
             float(100 * np.exp(-means["sway"] / _SWAY_SCALE)) if "sway" in means else None,
         )

@@ -13,7 +13,7 @@ from kiosk.native_log import native_log_muted
 from kiosk.voice.synthesis import Synthesiser
 
 # A phrase that cannot start within this long no longer describes what the member is doing.
-_STALE_S = 3.0
+_STALE_S = 6.0
 _RATE_HZ = 22050
 _CHIME_HZ = (659.3, 880.0)
 
@@ -31,6 +31,7 @@ class Voice:
         self.trouble: str | None = None
         self._synthesiser, self._renderer = Synthesiser(folder), ThreadPoolExecutor(1, "voice")
         self._next: tuple[Future[Path], float] | None = None
+        self._next_text = ""
         self._ahead: list[Future[Path]] = []
         try:
             open_mixer()
@@ -52,11 +53,16 @@ class Voice:
             future.set_result(path)
         else:
             future = self._renderer.submit(self._synthesiser.render, text)
-        self._next = future, time.monotonic() + _STALE_S
+        self._next, self._next_text = (future, time.monotonic() + _STALE_S), text
 
-    def hush(self) -> None:
-        """Drop the phrase that is waiting."""
-        self._next = None
+    @property
+    def is_waiting(self) -> bool:
+        return self._next is not None
+
+    def unsay(self, text: str) -> None:
+        """Drop `text`, if it has not begun."""
+        if self._next and self._next_text == text:
+            self._next = None
 
     def chime(self) -> None:
         if pygame.mixer.get_init():
