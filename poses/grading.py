@@ -45,7 +45,7 @@ class Finding:
     @property
     def can_wait(self) -> bool:
         """A slight fault may be only the shadow of a plain one nearby. One that protects a joint never waits."""
-        return self.check.priority is not Priority.JOINT and self.excess_deg < _PLAIN_FAULT_DEG
+        return self.check.priority is not Priority.JOINT and self.excess_deg < max(_PLAIN_FAULT_DEG, 2 * self.error_deg)
 
     @property
     def points_lost(self) -> float:
@@ -102,7 +102,7 @@ def grade(template: Template, skeleton: Skeleton, side: Side = "left", scales: E
     findings = tuple(
         Finding(check if side == "left" else check.mirrored(), *measured[check.key], targets[check.key])
         for check in pose.checks
-        if check.key in known
+        if check.key in known and (skeleton.has_depth or not check.needs_depth)
     )
     key = pose.range.key if pose.range else ""
     has_range = key in known and targets[key] >= _LEAST_RANGE_DEG

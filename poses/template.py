@@ -6,15 +6,24 @@ from enum import IntEnum
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
 
 from poses.cautions import Caution
 from poses.families import Family
 from poses.measures import MEASURES
 from poses.skeleton import JOINT_COUNT, Array, Joint, Side
 
+
+def _plain(text: str) -> str:
+    """It will be shown in a terminal and read aloud."""
+    words = " ".join(text.split())
+    if not words.isprintable():
+        raise ValueError("it holds an invisible or control character")
+    return words
+
+
 Slug = Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=60)]
-Sentence = Annotated[str, Field(pattern=r"^[^\p{C}]*$", max_length=300)]
+Sentence = Annotated[str, Field(max_length=300), AfterValidator(_plain)]
 Degrees = Annotated[float, Field(ge=-360, le=360)]
 _Metres = Annotated[float, Field(ge=-10, le=10)]
 Body = Annotated[tuple[tuple[_Metres, _Metres, _Metres], ...], Field(min_length=JOINT_COUNT, max_length=JOINT_COUNT)]
@@ -75,6 +84,7 @@ class Check(Probe):
     limit_deg: Degrees
     say: Sentence | None = None  # None only counts toward the score
     priority: Priority
+    needs_depth: bool = False  # for one that colour alone gets wrong in ways that its error does not foretell
 
     @property
     def sign(self) -> int:
@@ -89,7 +99,7 @@ class Pose(Record):
     """What an instructor says about a pose, apart from showing it. Sentences are for its left side."""
 
     slug: Slug
-    name: Annotated[Sentence, Field(min_length=1, max_length=60)]
+    name: Annotated[str, Field(min_length=1, max_length=60), AfterValidator(_plain)]
     family: Family
     two_sided: bool = False
     faces: Literal["front", "side", "diagonal"] = "front"

@@ -49,7 +49,11 @@ def list_files(folder: Path) -> list[LabelledFile]:
         path = index.parent / row["file"].replace("\\", "/")
         if path.is_relative_to(folder):
             files.append(
-                LabelledFile(path, pose or "not-yoga", Family(family) if family else None if pose else Family.OTHER)
+                LabelledFile(
+                    path,
+                    pose or f"unnamed-{family or 'other'}",
+                    Family(family) if family else None if pose else Family.OTHER,
+                )
             )
     if not files:
         raise KioskError(f"{index}: it lists no file under {folder}.")

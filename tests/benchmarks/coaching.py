@@ -43,6 +43,13 @@ def attempt(slug, rng, **changes):
     return replace(Attempt(slug, side, rng.uniform(0, 0.8), looseness_deg=2, turn_deg=rng.normal(0, 7)), **changes)
 
 
+def beginner(slug, rng):
+    """Less range, a looser shape, and half the time one fault of up to 15°."""
+    checks = catalogue()[slug].checks
+    fault = {"fault": checks[rng.integers(len(checks))], "fault_deg": rng.uniform(0, 15)} if rng.random() < 0.5 else {}
+    return attempt(slug, rng, ease=rng.uniform(0.5, 1), looseness_deg=6, aligned=False, **fault)
+
+
 def own_side(tried):
     return tried.fault if tried.side == "left" else tried.fault.mirrored()
 
@@ -82,7 +89,7 @@ class Sweep:
         skeleton = replace(tracked, joints=joints + tracked.joints - truth)
         return self.coach.photo(skeleton, opinion_of_photo(resgcn(), skeleton)).as_json(), skeleton
 
-    def score(self, slugs, height_m=None, repeats=3, **changes):
+    def score(self, slugs, height_m=None, repeats=6, **changes):
         holds = [self.hold(attempt(slug, self.rng, **changes), height_m)[0] for slug in slugs for _ in range(repeats)]
         return np.mean([hold["score"] for hold in holds if hold["score"] is not None])
 
@@ -106,15 +113,17 @@ def sweep(rng):
         holds = [run.hold(attempt(slug, rng, fault=check, fault_deg=size))[0] for slug, check in FAULTS[::2]]
         print(f"mean score {size}° past the limit: {np.mean([hold['score'] for hold in holds if hold['score']]):.1f}")
     for label, pair in {
-        "half range against full": ({"ease": 1}, {"ease": 0}),
+        "half range against full": ({"ease": 0.5}, {"ease": 0}),
+        "easier form against full": ({"ease": 1}, {"ease": 0}),
         "1.5 m against 2.0 m": ({"height_m": 1.5}, {"height_m": 2.0}),
     }.items():
         gaps = [run.score([slug], **pair[0]) - run.score([slug], **pair[1]) for slug in GRADED]
-        print(f"{label}: mean gap {np.nanmean(gaps):+.1f}, widest in any pose {np.nanmax(np.abs(gaps)):.1f}")
+        widest = GRADED[np.nanargmax(np.abs(gaps))]
+        print(f"{label}: mean gap {np.nanmean(gaps):+.1f}, widest {np.nanmax(np.abs(gaps)):.1f} in {widest}")
     for family in dict.fromkeys(pose.family for pose in catalogue().values()):
         slugs = [slug for slug in GRADED if catalogue()[slug].family is family]
-        beginners = run.score(slugs, repeats=10, looseness_deg=7, aligned=False)
-        print(f"{family}: experienced {run.score(slugs):.1f}, beginners {beginners:.1f}")
+        beginners = [run.hold(beginner(slug, rng))[0]["score"] for slug in slugs * 10]
+        print(f"{family}: experienced {run.score(slugs):.1f}, beginners {np.mean(list(filter(None, beginners))):.1f}")
 
 
 def analyze(attempts, rng, write):

@@ -1,9 +1,13 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PIL import Image
 
+from kiosk.capture.sources import open_file
 from kiosk.errors import KioskError
 from kiosk.locations import default_database
+from kiosk.simulation.demo_clip import write_clip
 from poses.skeleton import JOINT_NAMES
 
 
@@ -45,6 +49,15 @@ def test_depth_shows_a_knee_that_caves_toward_the_camera(cli, tmp_path):
     assert (hold["start"], hold["end"]) == pytest.approx((1.5, 5.5), abs=0.5)
     assert take.with_suffix(".truth.jsonl").read_text().count("\n") == 104
     take.unlink()
+
+
+def test_a_mirrored_recording_swaps_the_side_and_keeps_the_score(cli, leaning_clip, tmp_path):
+    frames = (replace(frame, colour=frame.colour[:, ::-1].copy()) for frame in open_file(leaning_clip))
+    write_clip(tmp_path / "mirrored.mp4", frames)
+    [hold], [mirrored] = (
+        row["holds"] for row in cli("analyze", leaning_clip, tmp_path / "mirrored.mp4", "--json").rows
+    )
+    assert (hold["side"], mirrored["side"], mirrored["score"]) == ("left", "right", pytest.approx(hold["score"], abs=3))
 
 
 @pytest.mark.parametrize(
