@@ -28,6 +28,7 @@ def analyze(
     from kiosk.capture.sources import open_file
     from kiosk.pipeline import holds, make_namer
     from kiosk.starters import starter_templates
+    from kiosk.tracking.download import fetch_networks
 
     if context.obj or database_path(context).exists():
         with open_templates(database_path(context)) as store:
@@ -37,6 +38,7 @@ def analyze(
     pose = pose and pose.strip().lower()
     if pose is not None and pose not in [template.pose.slug for template in templates]:
         raise KioskError(f"There is no published pose called {pose!r}. `yoga-kiosk poses list` shows them all.")
+    fetch_networks()
     namer, failed = make_namer(templates, pose), False
     for name in files:
         found: list[Hold] = []
@@ -59,8 +61,10 @@ def track(files: Files) -> None:
     """Print every frame's skeleton as JSON Lines, in metres with y up."""
     from kiosk.capture.sources import open_file
     from kiosk.tracking import tracker
+    from kiosk.tracking.download import fetch_networks
     from poses.skeleton import JOINT_NAMES
 
+    fetch_networks()
     failed = False
     for name in files:
         try:
