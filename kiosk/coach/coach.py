@@ -42,7 +42,7 @@ class Coach:
     def hold(self) -> Hold | None:
         """The hold under way, with its score just now."""
         tally = self._hold
-        return replace(tally.hold(tuple(self._cueing.cues)), score=tally.score_now) if tally and tally.match else None
+        return replace(tally.hold(tuple(self._cueing.cues)), score=tally.score_now) if tally else None
 
     @property
     def template(self) -> Template | None:

@@ -7,9 +7,10 @@ from kiosk.coach.events import Cue, Event, Fixed, Notice
 from kiosk.coach.moment import Moment
 from kiosk.screen.mirror import draw_mirror
 from kiosk.screen.theme import CALM, NIGHT, NOTICE, PANEL, PAPER, QUIET, TRACK, Colour, write
+from poses.families import Family
 from poses.skeleton import Array
 
-_NOTICE_S, _FIXED_S = 6.0, 3.0
+_NOTICE_S, _FIXED_S, _UNSURE_S = 6.0, 3.0, 2.0
 _CAPTION_SHARE, _PANEL_SHARE = 0.26, 0.27
 
 
@@ -47,7 +48,12 @@ class PracticeScreen:
             return text, colour
         if moment.skeleton is None:
             return "Step onto the mat.", PAPER
-        return ("" if moment.hold else "Take a pose, and hold it."), QUIET
+        hold = moment.hold
+        if hold and hold.pose:
+            return "", QUIET
+        if hold and hold.family is not Family.OTHER and hold.end_s - hold.start_s >= _UNSURE_S:
+            return "I'm not sure which pose this is.", QUIET
+        return "Take a pose, and hold it.", QUIET
 
     def draw(self, surface: pygame.Surface, troubles: list[str]) -> None:
         width, height = surface.get_size()

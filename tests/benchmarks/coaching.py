@@ -202,7 +202,7 @@ if __name__ == "__main__":
     parts = {"sweep": sweep, "depth": depth, "colour": colour}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
-    parser.add_argument("--seed", type=int, default=1000)
+    parser.add_argument("--seed", type=int, default=2000)
     arguments = parser.parse_args()
     for name in arguments.parts:
         print(f"\n{name}")

@@ -50,5 +50,6 @@ def test_the_caption_follows_the_coaching(moment):
     assert caption() == CUE.text
     screen.hear(Fixed(4, CUE))
     assert caption(cue=None) == "That's it. Well done."
+    assert caption(cue=None, frame=Frame(9), hold=replace(moment.hold, pose=None)).startswith("I'm not sure")
     assert caption(cue=None, frame=Frame(9), skeleton=None) == "Step onto the mat."
     assert caption(frame=Frame(9, trouble="The camera has stopped.")) == "The camera has stopped."
