@@ -20,6 +20,7 @@ _POINTS_AT_LIMIT = 3.0
 _POINTS_A_DEGREE = {Priority.JOINT: 2.2, Priority.BASE: 1.8, Priority.TRUNK: 1.8, Priority.ARMS: 1.3}
 _CORE = np.arange(Joint.LEFT_SHOULDER, Joint.LEFT_HEEL)
 _CORE_SEEN = 0.5
+_KNEES = [Joint.LEFT_KNEE, Joint.RIGHT_KNEE]
 # A share of a smaller range than this would be mostly error.
 _LEAST_RANGE_DEG = 10.0
 
@@ -94,7 +95,8 @@ def measure(
 
 def grade(template: Template, skeleton: Skeleton, side: Side = "left", scales: ErrorScales | None = None) -> Grade:
     pose, targets = template.pose, template.targets_deg
-    if pose.rest or skeleton.seen[_CORE].mean() < _CORE_SEEN:
+    # With no knee in view, the pose itself is a guess: someone at the screen is not in mountain.
+    if pose.rest or skeleton.seen[_CORE].mean() < _CORE_SEEN or not skeleton.seen[_KNEES].any():
         return Grade()
     body = with_likely_z(skeleton if side == "left" else skeleton.mirrored(), template.forms)
     measured = measure(pose.probes, body, scales)

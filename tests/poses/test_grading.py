@@ -52,7 +52,7 @@ def test_the_right_side_gets_its_own_limb_and_words(posed):
     [caving] = grade(starter_template("warrior-2"), posed("warrior-2", "knee-caves", side="right"), "right").faults
     assert Joint.RIGHT_KNEE in caving.check.joints
     leaning, *_ = grade(starter_template("mountain"), posed("mountain", "trunk-lean", side="right")).faults
-    assert "shoulders left" in leaning.check.say
+    assert "shoulders to the left" in leaning.check.say
 
 
 def test_a_hidden_limb_draws_no_cue_and_no_penalty(posed):
@@ -62,8 +62,10 @@ def test_a_hidden_limb_draws_no_cue_and_no_penalty(posed):
     assert (result.faults, result.score > 95) == ([], True)
 
 
-def test_too_little_seen_is_not_graded_rather_than_zero(posed):
-    assert grade(starter_template("tree"), replace(posed("tree"), confidence=np.zeros(JOINT_COUNT))).score is None
+@pytest.mark.parametrize("first_unseen", [Joint.PELVIS, Joint.LEFT_KNEE])
+def test_too_little_seen_is_not_graded_rather_than_zero(posed, first_unseen):
+    body = replace(posed("tree"), confidence=(np.arange(JOINT_COUNT) < first_unseen) * 1.0)
+    assert grade(starter_template("tree"), body).score is None
 
 
 def test_a_rest_pose_is_only_timed(posed):

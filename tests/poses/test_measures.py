@@ -1,0 +1,54 @@
+"""The simulator makes faults with the same measures that grade them, so a wrong sign would pass unseen there.
+
+Here joints are pushed by hand, in the stance's own frame: x is the member's left, y up, and z ahead when standing,
+toward the head when prone and toward the feet when supine.
+"""
+
+import numpy as np
+import pytest
+
+from kiosk.content import stances
+from kiosk.starters import starter_template
+from poses.grading import grade
+from poses.posing import pose_body
+from poses.rig import AVERAGE_BODY
+from poses.skeleton import JOINT_NAMES, Joint, Skeleton, add_midline
+
+UPPER_BODY = ("head", "ear", "shoulder", "elbow", "wrist")
+HEAD = ("head", "ear")
+
+
+@pytest.mark.parametrize(
+    ("slug", "parts", "push_m", "words"),
+    [
+        ("mountain", UPPER_BODY, (0.2, 0, 0), "shoulders to the right"),
+        ("mountain", "right_shoulder", (0, 0.1, 0), "Lower your right shoulder"),
+        ("warrior-2", "left_knee", (0, 0, 0.18), "front knee out"),
+        ("warrior-2", "left_knee", (0.2, 0, 0), "Ease back"),
+        ("warrior-2", UPPER_BODY, (0.2, 0, 0), "shoulders back"),
+        ("warrior-2", ("right_elbow", "right_wrist"), (0, -0.2, 0), "Raise your back arm"),
+        ("warrior-1", "left_knee", (-0.18, 0, 0), "front knee out"),
+        ("chair", "right_knee", (0.15, 0, 0), "right knee out"),
+        ("goddess", "left_knee", (-0.1, 0, 0.15), "left knee outward"),
+        ("half-moon", "left_knee", (0, 0, 0.15), "standing knee out"),
+        ("warrior-3", "right_hip", (0, 0.12, 0), "Lower your lifted hip"),
+        ("triangle", UPPER_BODY, (0, 0, 0.3), "Come up a little"),
+        ("triangle", ("right_elbow", "right_wrist"), (0, 0, -0.2), "top arm forward"),
+        ("standing-forward-bend", (*UPPER_BODY, "hip"), (0, 0, -0.35), "hips forward"),
+        ("downward-dog", HEAD, (0, 0.16, 0.14), "head rest"),
+        ("staff", UPPER_BODY, (0, 0, -0.2), "Sit tall"),
+        ("staff", HEAD, (0, 0, 0.14), "head back"),
+        ("sphinx", HEAD, (0, 0, -0.14), "Lower your chin"),
+        ("sphinx", "elbow", (0, 0, -0.15), "elbows forward"),
+        ("camel", (*UPPER_BODY, "hip"), (0, 0, -0.2), "Come up"),
+        ("bridge", ("ankle", "heel", "toe"), (0, 0, -0.25), "feet out"),
+        ("bridge", ("ankle", "heel", "toe"), (0, 0, 0.25), "feet closer"),
+        ("supine-twist", "right_shoulder", (0, 0.22, 0), "both shoulders rest"),
+        ("knees-to-chest", HEAD, (0, 0.22, 0), "rest on the mat"),
+    ],
+)
+def test_a_cue_asks_for_the_way_back(slug, parts, push_m, words):
+    joints = pose_body(stances()[slug].full, AVERAGE_BODY).joints(AVERAGE_BODY)
+    pushed = joints + np.outer([name.endswith(parts) for name in JOINT_NAMES], push_m)
+    faults = grade(starter_template(slug), Skeleton.exact(add_midline(pushed[Joint.HEAD :]))).faults
+    assert words in faults[0].check.say
