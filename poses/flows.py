@@ -28,8 +28,8 @@ class Step:
 
     @property
     def instructions(self) -> list[str]:
-        """What to say on the way in."""
-        sentences = [self.pose.enter, *[self.pose.easier] * self.easier]
+        """What to say on the way in. The easier form comes first, so that nobody starts on the full one."""
+        sentences = [*[self.pose.easier] * self.easier, self.pose.enter]
         return [for_other_side(sentence) if self.side == "right" else sentence for sentence in sentences if sentence]
 
 

@@ -1,8 +1,10 @@
 """Makes a template from a take: the steady part of someone showing a pose."""
 
 from collections.abc import Sequence
+from typing import Self
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from poses.doubt import ErrorScales
 from poses.geometry import yaw_matrix
@@ -14,6 +16,7 @@ from poses.template import Body, Pose, Template
 _CORE = [Joint(joint) for joint in range(Joint.LEFT_SHOULDER, Joint.LEFT_HEEL)]
 # A take in which a check's measure wanders more than this is too wobbly to be anyone's target.
 _MAX_SPREAD_DEG = 5.0
+_STEADY_READINGS = 20  # two seconds
 # Further than this from the pose's last reference, a take shows some other pose.
 _SAME_POSE_DEG = 35.0
 # A pose that is the same on both sides is left as it was shown.
@@ -22,6 +25,19 @@ _SIDE_MARGIN_DEG = 2.0
 
 class RefusedTake(ValueError):
     """The message says why, in words for an instructor."""
+
+    @classmethod
+    def as_another_pose(cls, pose: Pose) -> Self:
+        return cls(f"it does not look like {pose.name}. Show that pose, or record this one under a new name")
+
+
+def steadiest_part(take: Sequence[Skeleton]) -> Sequence[Skeleton]:
+    """The stretch in which the joints that are seen move least."""
+    if len(take) <= _STEADY_READINGS:
+        return take
+    joints = np.array([skeleton.joints for skeleton in take]) * Skeleton.mean(take).confidence[:, None]
+    start = int(sliding_window_view(joints, _STEADY_READINGS, axis=0).var(axis=-1).sum(axis=(1, 2)).argmin())
+    return take[start : start + _STEADY_READINGS]
 
 
 def make_template(
@@ -57,7 +73,7 @@ def _on_left_side(pose: Pose, take: Sequence[Skeleton], known_forms: Array) -> S
         unlikeness_deg(joints, known_forms).min() for joints in (body.joints, mirror_joints(body.joints))
     )
     if min(left_deg, right_deg) > _SAME_POSE_DEG:
-        raise RefusedTake(f"it does not look like {pose.name}. Show that pose, or record this one under a new name")
+        raise RefusedTake.as_another_pose(pose)
     is_right = right_deg < left_deg - _SIDE_MARGIN_DEG
     return [with_likely_z(skeleton.mirrored() if is_right else skeleton, known_forms) for skeleton in take]
 

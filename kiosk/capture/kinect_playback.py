@@ -36,7 +36,9 @@ class KinectPlayback:
 
     def __init__(self, path: Path, stated_s: float) -> None:
         self.name, self._stated_s = str(path), stated_s
-        self._sdk = load_sdk()
+        if self.name.encode(errors="replace").decode() != self.name:
+            raise KioskError(f"{path}: the Kinect software cannot open a path with such letters. Rename the file.")
+        self._sdk = load_sdk(self.name)
         self._playback = self._sdk.PyK4APlayback(path)
         try:
             self._playback.open()

@@ -33,13 +33,13 @@ _IMU_MEMORY = 1600
 _IMU_PLAUSIBLE = (8.0, 11.5)
 
 
-def load_sdk() -> ModuleType:
+def load_sdk(needed_for: str = "Azure Kinect") -> ModuleType:
     os.environ.setdefault("K4A_ENABLE_LOG_TO_STDOUT", "0")
     try:
         import pyk4a
     except ImportError as error:
         raise KioskError(
-            f"The Azure Kinect software could not be loaded ({error}). Run `make install`, "
+            f"{needed_for}: the Kinect software could not be loaded ({error}). Run `make install`, "
             "or install yoga-kiosk with its `kinect` extra."
         ) from error
     return pyk4a

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
+from pillow_heif import register_heif_opener
 
 from kiosk.capture.frame import Frame
 from kiosk.errors import KioskError
@@ -14,18 +15,22 @@ from poses.skeleton import Array
 MAX_PIXELS = 80_000_000
 # The networks see 256 pixels across the body, so more than this is wasted work.
 LONGEST_SIDE_PX = 1920
-_FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "AVIF")
+_FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "AVIF", "HEIF", "GIF")
+
+register_heif_opener()
 
 
 def is_photo(path: Path) -> bool:
     """By content, so that a wrong or missing extension does no harm."""
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS):
-            return True
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as image:
+            return image.format != "GIF" or not getattr(image, "is_animated", False)
     except Image.DecompressionBombError:
         return True
     except UnidentifiedImageError:
         return False
+    except (ValueError, SyntaxError, EOFError):
+        return True  # a damaged one, which reading will explain
 
 
 def read_photo(path: Path) -> Array:
@@ -35,12 +40,15 @@ def read_photo(path: Path) -> Array:
             if image.width * image.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
             image.thumbnail((LONGEST_SIDE_PX, LONGEST_SIDE_PX))
-            upright = ImageOps.exif_transpose(image).convert("RGBA")
+            upright = ImageOps.exif_transpose(image)
+            if upright.mode.startswith("I;16"):  # converting would clip it to white
+                upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
+            upright = upright.convert("RGBA")
     except Image.DecompressionBombError as error:
         raise KioskError(
             f"{path}: the photo has over {MAX_PIXELS // 10**6} megapixels. Save a smaller copy."
         ) from error
-    except (OSError, ValueError, SyntaxError) as error:
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise KioskError(f"{path}: the photo is damaged ({error}). Copy or save it again.") from error
     return np.asarray(Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB"))
 

@@ -10,7 +10,6 @@ from kiosk.errors import KioskError
 
 class Webcam:
     def __init__(self, number: int) -> None:
-        cv2.setLogLevel(0)  # or each back end prints its own complaint about a missing camera
         self._number = number
         self._camera = cv2.VideoCapture(number)
         if not self._camera.isOpened():

@@ -1,5 +1,6 @@
 """`yoga-kiosk`. Commands import what they need when they run, so that `--help` and `history` answer at once."""
 
+import io
 import os
 import sys
 from pathlib import Path
@@ -44,6 +45,9 @@ def options(
 def main() -> None:
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are tiny, and idle threads spin
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")  # or each back end complains of a missing webcam
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except KioskError as error:

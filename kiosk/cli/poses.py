@@ -84,7 +84,7 @@ def show(context: typer.Context, slug: Slug, as_json: AsJson = False) -> None:
         [
             str(row),
             check.name,
-            f"{template.targets_deg[check.key]:.0f}°",
+            f"{template.targets_deg[check.key]:z.0f}°",
             f"{check.fault} {check.limit_deg:.0f}°",
             check.say or "(silent)",
         ]
@@ -112,10 +112,11 @@ def record(
     from kiosk.takes import template_from
 
     with open_templates(database_path(context)) as store:
-        previous = store.newest().get(slug)
+        known = store.newest()
+    previous = known.get(slug)
     changes = {key: value for key, value in {"name": name, "family": family, "two_sided": two_sided}.items() if value}
     pose = _pose(slug, previous, changes)
-    template = template_from(source or ["kinect"], pose, previous, typer.echo)
+    template = template_from(source or ["kinect"], pose, known, typer.echo)
     with open_templates(database_path(context)) as store:
         template = store.add(template)
     announce_draft(template)

@@ -6,7 +6,7 @@ import pytest
 from kiosk.starters import starter_template
 from poses.grading import grade
 from poses.likeness import unlikeness_deg
-from poses.reference import RefusedTake, make_template
+from poses.reference import RefusedTake, make_template, steadiest_part
 from poses.skeleton import JOINT_COUNT, Joint
 
 LEAN = "left:trunk-to-front-foot"
@@ -38,6 +38,12 @@ def test_a_take_outside_a_range_is_refused(posed):
 def test_a_wobbly_take_is_refused(posed):
     with pytest.raises(RefusedTake, match="wobbles"):
         record(posed("warrior-2", "trunk-lean", 0), posed("warrior-2", "trunk-lean", -20, aligned=False))
+
+
+def test_the_steady_part_of_a_take_is_kept(posed):
+    settling = [posed("warrior-2", "trunk-lean", size) for size in range(20, 0, -2)]
+    steady = [posed("warrior-2")] * 20
+    assert steadiest_part(settling + steady + settling[:3]) == steady
 
 
 def test_another_pose_is_refused(posed):

@@ -36,6 +36,18 @@ def test_a_photo_is_turned_by_its_exif_whatever_it_is_called(tmp_path):
     assert abs(pictures(tmp_path / "photo.mp4")[0].astype(int) - PICTURE).mean() < 3
 
 
+def test_a_sixteen_bit_photo_keeps_its_greys(tmp_path):
+    Image.fromarray(np.full((8, 8), 100 * 257, dtype=np.uint16)).save(tmp_path / "deep.png")
+    assert (pictures(tmp_path / "deep.png")[0] == 100).all()
+
+
+@pytest.mark.parametrize("kind", ["HEIF", "GIF", "WEBP"])
+def test_other_kinds_of_photo_are_not_taken_for_videos(tmp_path, kind):
+    Image.fromarray(PICTURE).save(tmp_path / "photo", kind)
+    assert open_file(tmp_path / "photo").still
+    assert abs(pictures(tmp_path / "photo")[0].astype(int) - PICTURE).mean() < 3
+
+
 def test_transparency_becomes_white(tmp_path):
     Image.new("RGBA", (8, 8), (0, 0, 0, 0)).save(tmp_path / "clear.png")
     assert pictures(tmp_path / "clear.png")[0].min() == 255

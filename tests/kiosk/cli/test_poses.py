@@ -21,6 +21,8 @@ def test_a_recorded_pose_is_recognised_once_it_is_published(cli, recording):
 def test_a_faulty_take_is_refused_and_stores_nothing(cli, leaning_clip):
     with pytest.raises(KioskError, match="past the limit of the check trunk-lean"):
         cli("poses", "record", "warrior-2", "--source", leaning_clip)
+    with pytest.raises(KioskError, match="does not look like Goddess"):
+        cli("poses", "record", "goddess", "--source", leaning_clip)
     shown = cli("poses", "show", "Warrior-2").stdout
     assert "version 1: published; starter, not yet approved" in shown and "version 2" not in shown
 
