@@ -49,7 +49,7 @@ def read_photo(path: Path) -> Array:
             f"{path}: the photo has over {MAX_PIXELS // 10**6} megapixels. Save a smaller copy."
         ) from error
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
-        raise KioskError(f"{path}: the photo is damaged ({error}). Copy or save it again.") from error
+        raise KioskError(f"{path}: the photo is damaged ({str(error).strip()}). Copy or save it again.") from error
     return np.asarray(Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB"))
 
 
