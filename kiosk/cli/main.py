@@ -45,6 +45,7 @@ def options(
 def main() -> None:
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are tiny, and idle threads spin
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # or training crawls while anything else has a core
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")  # or each back end complains of a missing webcam
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
