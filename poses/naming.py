@@ -25,8 +25,8 @@ _CLOSE_BONUS_A_DEGREE = 0.06
 # "None of them" competes as if it were a template at this nearness.
 _UNKNOWN_NEARNESS = 0.5
 _SHARPNESS = 14.0
-# When a step or `--pose` says what is being attempted, that pose starts this far ahead.
-_ATTEMPTED_BONUS = 0.25
+# When a step or `--pose` says what is being attempted, that pose starts this far ahead, for a body that is near it.
+_ATTEMPTED_BONUS, _ATTEMPTED_DEG = 0.2, 18.0
 _SIDE_MARGIN_DEG = 2.0
 
 
@@ -65,7 +65,7 @@ class Namer:
         apart_deg = by_side_deg.min(axis=0)
         stranger = np.maximum(opinion.families[_OTHER] - self._other_chances, 0)
         nearness = self._embeddings @ opinion.embedding - _OTHER_PENALTY * stranger
-        nearness += _ATTEMPTED_BONUS * self._attempted - _NEARNESS_A_DEGREE * apart_deg
+        nearness += _ATTEMPTED_BONUS * (self._attempted & (apart_deg < _ATTEMPTED_DEG)) - _NEARNESS_A_DEGREE * apart_deg
         nearness += _CLOSE_BONUS_A_DEGREE * np.maximum(_CLOSE_DEG - apart_deg, 0)
         chances = softmax(_SHARPNESS * np.append(nearness, _UNKNOWN_NEARNESS))[:-1]
         best = int((self._attempted if self._attempted.any() else chances).argmax())

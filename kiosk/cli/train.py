@@ -34,9 +34,7 @@ def train(
             metavar="[FOLDER...]", help="Labelled photos or recordings. With none, only simulated members are used."
         ),
     ] = None,
-    out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where the weights and checkpoints go.")] = Path(
-        "weights"
-    ),
+    out: Annotated[Path, typer.Option(metavar="FOLDER", help="For the weights and checkpoints.")] = Path("weights"),
     network: Annotated[Network, typer.Option(help="Which network to train.")] = Network.RESGCN,
     samples: Annotated[
         int | None, typer.Option(min=0, help="How many simulated frames to render, or take from the cache.")
@@ -58,9 +56,8 @@ def train(
         require_simulator()
     out.mkdir(parents=True, exist_ok=True)
     real = real_files(folders)
-    schedule = {Network.RESGCN: recipes.RESGCN, Network.PHASES: recipes.PHASES, Network.BODY_FIT: recipes.BODY_FIT}[
-        network
-    ]
+    schedules = {Network.RESGCN: recipes.RESGCN, Network.PHASES: recipes.PHASES, Network.BODY_FIT: recipes.BODY_FIT}
+    schedule = schedules[network]
     schedule = replace(schedule, steps=steps or schedule.steps, batch=batch or schedule.batch)
     # A checkpoint belongs to one run's settings and data.
     settings = repr((schedule, samples, seed, [(joints.tobytes(), pose, family) for joints, pose, family in real]))

@@ -27,7 +27,7 @@ from poses.skeleton import Array
 BODY_FIT = Schedule(steps=27_000, batch=512, rate=2e-3)
 RESGCN = Schedule(steps=1_500, batch=256, rate=4e-3, weight_decay=0.1)
 PHASES = Schedule(steps=3_000, batch=128, rate=5e-3)
-PRACTICES = 700
+_PRACTICES = 700
 # One real file in this many is kept out of training, to calibrate the probabilities on.
 _CALIBRATION_EVERY = 12
 _ENOUGH_TO_CALIBRATE = 50
@@ -85,9 +85,9 @@ def train_resgcn(simulated: Sequence[Examples], real: Sequence[Labelled], run: R
     return network
 
 
-def train_phases(run: Run, practices: int = PRACTICES) -> PhaseLabeller:
+def train_phases(run: Run) -> PhaseLabeller:
     """Small enough for any CPU."""
     torch.manual_seed(run.seed)
     model = PhaseLabeller()
-    run.fit(model, partial(PhaseLessons(*simulated_practices(practices, run.seed)).loss, model))
+    run.fit(model, partial(PhaseLessons(*simulated_practices(_PRACTICES, run.seed)).loss, model))
     return model
