@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 from kiosk import locations
 from kiosk.cli.main import app
 from kiosk.simulation.practice import Attempt, named_fault
+from kiosk.tracking.download import fetch_networks
 from poses.rig import AVERAGE_BODY
 from poses.skeleton import Skeleton
 
@@ -22,6 +23,12 @@ settings.load_profile("seeded")
 os.environ["YOGA_KIOSK_MODELS"] = str(locations.models_folder())
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
 os.environ.pop("YOGA_KIOSK_WEIGHTS", None)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def pose_networks():
+    """Fetched first, so that no test finds the download's progress bar in its output."""
+    fetch_networks()
 
 
 @pytest.fixture(autouse=True)
