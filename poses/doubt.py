@@ -11,7 +11,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from poses.geometry import length
-from poses.skeleton import LANDMARKS, Array, Joint, Skeleton, add_midline, error_from_confidence
+from poses.skeleton import LANDMARKS, ON_LIMB, Array, Joint, Skeleton, add_midline, error_from_confidence
 from poses.template import Probe
 
 # By measure: its measured error over its forecast one, as (without depth, with depth).
@@ -26,8 +26,7 @@ _JOINT_NOISE, _PITCH_NOISE, _SLANT_NOISE = _NOISE[:, :-1], _NOISE[:, -1, 2], _NO
 # With depth: each axis's share of a joint's expected error.
 _DEPTH_AXIS_SHARE = 0.55
 # Without: errors across the picture and along the line of sight, in trunk lengths.
-_ON_TRUNK = np.array([joint <= Joint.RIGHT_SHOULDER or joint.name.endswith("HIP") for joint in LANDMARKS])
-_COLOUR_TRUNKS = np.where(_ON_TRUNK[:, None], [0.025, 0.025, 0.05], [0.03, 0.03, 0.17])
+_COLOUR_TRUNKS = np.where(ON_LIMB[:, None], [0.03, 0.03, 0.17], [0.025, 0.025, 0.05])
 # The colour network's z errs smoothly too: the whole body slants toward the camera, along x and along y.
 _COLOUR_SLANT = np.array([[0.12], [0.18]])
 # How far from level the camera may be without our knowing, as (without depth, with its IMU).

@@ -7,7 +7,7 @@ import numpy as np
 
 from poses.doubt import ErrorScales, values_and_errors
 from poses.likeness import with_likely_z
-from poses.skeleton import Joint, Side, Skeleton
+from poses.skeleton import CORE_JOINTS, Joint, Side, Skeleton
 from poses.template import Check, Priority, Probe, Template
 
 # A measure with a larger error than this could not tell a plain fault from none, so it is left out.
@@ -18,7 +18,6 @@ _PLAIN_FAULT_DEG = 7.0
 # Points lost on the way from the target to the limit, and for each degree beyond it.
 _POINTS_AT_LIMIT = 3.0
 _POINTS_A_DEGREE = {Priority.JOINT: 2.2, Priority.BASE: 1.8, Priority.TRUNK: 1.8, Priority.ARMS: 1.3}
-_CORE = np.arange(Joint.LEFT_SHOULDER, Joint.LEFT_HEEL)
 _CORE_SEEN = 0.5
 _KNEES = [Joint.LEFT_KNEE, Joint.RIGHT_KNEE]
 # A share of a smaller range than this would be mostly error.
@@ -96,7 +95,7 @@ def measure(
 def grade(template: Template, skeleton: Skeleton, side: Side = "left", scales: ErrorScales | None = None) -> Grade:
     pose, targets = template.pose, template.targets_deg
     # With no knee in view, the pose itself is a guess: someone at the screen is not in mountain.
-    if pose.rest or skeleton.seen[_CORE].mean() < _CORE_SEEN or not skeleton.seen[_KNEES].any():
+    if pose.rest or skeleton.seen[CORE_JOINTS].mean() < _CORE_SEEN or not skeleton.seen[_KNEES].any():
         return Grade()
     body = with_likely_z(skeleton if side == "left" else skeleton.mirrored(), template.forms)
     measured = measure(pose.probes, body, scales)

@@ -10,10 +10,9 @@ from poses.doubt import ErrorScales
 from poses.geometry import yaw_matrix
 from poses.grading import Finding, measure
 from poses.likeness import heading_rad, unlikeness_deg, with_likely_z
-from poses.skeleton import Array, Joint, Skeleton, mirror_joints
+from poses.skeleton import CORE_JOINTS, Array, Joint, Skeleton, mirror_joints
 from poses.template import Body, Pose, Template
 
-_CORE = [Joint(joint) for joint in range(Joint.LEFT_SHOULDER, Joint.LEFT_HEEL)]
 # A take in which a check's measure wanders more than this is too wobbly to be anyone's target.
 _MAX_SPREAD_DEG = 5.0
 _STEADY_READINGS = 20  # two seconds
@@ -104,7 +103,7 @@ def as_body(joints: Array) -> Body:
 
 def _require_seen(body: Skeleton) -> None:
     """A side view always hides the far limbs, so one of each pair is enough."""
-    for left, right in zip(_CORE[::2], _CORE[1::2], strict=True):
+    for left, right in zip(CORE_JOINTS[::2], CORE_JOINTS[1::2], strict=True):
         if not (body.seen[left] or body.seen[right]):
             part = left.name.partition("_")[2].lower()
             raise RefusedTake(f"neither {part} can be seen. Step back, so that the whole body is in the picture")

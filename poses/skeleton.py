@@ -43,6 +43,10 @@ JOINT_NAMES = tuple(joint.name.lower() for joint in Joint)
 JOINT_COUNT = len(Joint)
 # The joints that a source reports. Pelvis, mid-spine and neck are midpoints of these.
 LANDMARKS = tuple(joint for joint in Joint if joint >= Joint.HEAD)
+# Shoulders, elbows, wrists, hips, knees and ankles, left then right.
+CORE_JOINTS = [joint for joint in Joint if Joint.LEFT_SHOULDER <= joint <= Joint.RIGHT_ANKLE]
+# Which of `LANDMARKS` are out on an arm or a leg, and not on the trunk or head.
+ON_LIMB = np.array([joint >= Joint.LEFT_ELBOW and not joint.name.endswith("HIP") for joint in LANDMARKS])
 
 # Each joint's parent; the pelvis is its own.
 PARENTS = np.array([0, 0, 1, 2, 3, 3, 2, 2, 6, 7, 8, 9, 0, 0, 12, 13, 14, 15, 16, 17, 16, 17])

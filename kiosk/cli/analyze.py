@@ -26,9 +26,9 @@ def analyze(
 ) -> None:
     """Recognise and grade the holds in files."""
     from kiosk.capture.sources import open_file
+    from kiosk.networks import blazepose
     from kiosk.pipeline import holds, make_namer
     from kiosk.starters import starter_templates
-    from kiosk.tracking.download import fetch_networks
 
     if context.obj or database_path(context).exists():
         with open_templates(database_path(context)) as store:
@@ -38,7 +38,7 @@ def analyze(
     pose = pose and pose.strip().lower()
     if pose is not None and pose not in [template.pose.slug for template in templates]:
         raise KioskError(f"There is no published pose called {pose!r}. `yoga-kiosk poses list` shows them all.")
-    fetch_networks()
+    blazepose()  # here, so that a failed download is reported once
     namer, failed = make_namer(templates, pose), False
     for name in files:
         found: list[Hold] = []
@@ -60,11 +60,11 @@ def analyze(
 def track(files: Files) -> None:
     """Print every frame's skeleton as JSON Lines, in metres with y up."""
     from kiosk.capture.sources import open_file
+    from kiosk.networks import blazepose
     from kiosk.tracking import tracker
-    from kiosk.tracking.download import fetch_networks
     from poses.skeleton import JOINT_NAMES
 
-    fetch_networks()
+    blazepose()  # here, so that a failed download is reported once
     failed = False
     for name in files:
         try:

@@ -13,6 +13,7 @@ from kiosk.networks import blazepose
 from kiosk.pipeline import held_skeletons
 from kiosk.tracking.colour_only import lift
 from kiosk.tracking.search import consensus, study
+from kiosk.whole_file import written_whole
 from poses.skeleton import JOINT_COUNT, Array, Skeleton
 
 # Raise this when the tracker changes, so that cached skeletons are made again.
@@ -33,10 +34,8 @@ def skeletons_of(path: Path) -> Array:
             return np.load(cached)
         skeletons = _of_photo(source) if source.still else _of_recording(source)
     joints = np.array([skeleton.joints for skeleton in skeletons], dtype=np.float32).reshape(-1, JOINT_COUNT, 3)
-    cached.parent.mkdir(parents=True, exist_ok=True)
-    partial = cached.with_suffix(".partial.npy")
-    np.save(partial, joints)
-    partial.replace(cached)
+    with written_whole(cached) as cache:
+        np.save(cache, joints)
     return joints
 
 

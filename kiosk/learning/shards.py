@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from kiosk.locations import cache_folder
+from kiosk.whole_file import written_whole
 from poses.skeleton import Array
 
 SHARD_SAMPLES = 240
@@ -30,7 +31,6 @@ def make_shards(folder: Path, numbers: range, workers: int) -> Iterator[Path]:
     if missing:
         from kiosk.simulation.samples import prepare
 
-        folder.mkdir(parents=True, exist_ok=True)
         prepare()
         with multiprocessing.get_context("spawn").Pool(workers) as pool:
             yield from pool.imap_unordered(_make_shard, missing)
@@ -53,7 +53,6 @@ def _make_shard(job: tuple[Path, int]) -> Path:
 
 
 def save_shard(path: Path, rows: Sequence[Mapping[str, Array]]) -> Path:
-    partial = path.with_suffix(".partial")
-    with partial.open("wb") as file:
+    with written_whole(path) as file:
         np.savez(file, **{name: np.array([row[name] for row in rows]) for name in rows[0]})
-    return partial.replace(path)
+    return path

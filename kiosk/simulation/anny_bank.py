@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass
 import numpy as np
 
 from kiosk.locations import cache_folder
+from kiosk.whole_file import written_whole
 from poses.skeleton import Array
 
 _BODIES = 48
@@ -34,11 +35,10 @@ def load_bank(seed: int) -> Bank:
     """Banks with different seeds share no body."""
     path = cache_folder() / f"bodies-{seed}.npz"
     if not path.is_file():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_suffix(".partial.npz")
         with contextlib.redirect_stdout(sys.stderr):  # Anny's skinning library prints a banner
-            np.savez_compressed(partial, **asdict(_make_bank(seed)))
-        partial.replace(path)
+            bank = _make_bank(seed)
+        with written_whole(path) as file:
+            np.savez_compressed(file, **asdict(bank))
     with np.load(path) as arrays:
         return Bank(**arrays)
 

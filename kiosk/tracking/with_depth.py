@@ -15,11 +15,10 @@ from kiosk.tracking.mat import in_zone, occupied_regions, off_mat_m
 from kiosk.tracking.patch import cut_patch, sample_mm
 from kiosk.tracking.search import DOUBTFUL_QUALITY, search, whole
 from poses.geometry import length
-from poses.skeleton import LANDMARKS, SEEN_CONFIDENCE, Array, Joint, Skeleton, confidence_from_error
+from poses.skeleton import ON_LIMB, SEEN_CONFIDENCE, Array, Joint, Skeleton, confidence_from_error
 
 _GROUND_EVERY_S = 2.0
 # A limb that depth cannot see is marked as a guess, however well it was guessed. The trunk hides its own far side.
-_LIMBS = np.array([joint >= Joint.LEFT_ELBOW and joint not in (Joint.LEFT_HIP, Joint.RIGHT_HIP) for joint in LANDMARKS])
 _HIDDEN_CONFIDENCE = 0.9 * SEEN_CONFIDENCE
 # A fit that expects to be this far off, on average, has not found a body.
 _LOST_CONFIDENCE = 0.2
@@ -79,8 +78,9 @@ class DepthFollower:
         if self._ground is None or frame.time_s - self._grounded_s >= _GROUND_EVERY_S:
             ground = Ground.from_depth(depth, depth.image_mm)
             # Someone close to the camera can hide the floor for a while.
-            hidden = ground.floor_m is None and self._ground is not None and self._ground.floor_m is not None
-            self._ground, self._grounded_s = self._ground if hidden and self._ground else ground, frame.time_s
+            if self._ground is None or self._ground.floor_m is None or ground.floor_m is not None:
+                self._ground = ground
+            self._grounded_s = frame.time_s
         return self._ground, depth.image_mm
 
     def _fit(self, frame: Frame, sighting: Sighting, last: Found | None) -> Found | None:
@@ -107,7 +107,7 @@ class DepthFollower:
 
 def skeleton_from_fit(time_s: float, points: Array, error_m: Array, seen_logit: Array) -> Skeleton:
     seen, confidence = seen_logit > 0, confidence_from_error(error_m)
-    confidence = np.where(_LIMBS & ~seen, np.minimum(confidence, _HIDDEN_CONFIDENCE), confidence)
+    confidence = np.where(ON_LIMB & ~seen, np.minimum(confidence, _HIDDEN_CONFIDENCE), confidence)
     return Skeleton.from_landmarks(time_s, points, confidence, seen)
 
 

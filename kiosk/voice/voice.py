@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pygame
@@ -26,12 +27,17 @@ def open_mixer() -> None:
         raise KioskError("No audio device was found. Connect a speaker.") from error
 
 
+class _Phrase(NamedTuple):
+    text: str
+    sound: Future[Path]
+    stale_at: float
+
+
 class Voice:
     def __init__(self, folder: Path) -> None:
         self.trouble: str | None = None
         self._synthesiser, self._renderer = Synthesiser(folder), ThreadPoolExecutor(1, "voice")
-        self._next: tuple[Future[Path], float] | None = None
-        self._next_text = ""
+        self._next: _Phrase | None = None
         self._ahead: list[Future[Path]] = []
         try:
             open_mixer()
@@ -53,7 +59,7 @@ class Voice:
             future.set_result(path)
         else:
             future = self._renderer.submit(self._synthesiser.render, text)
-        self._next, self._next_text = (future, time.monotonic() + _STALE_S), text
+        self._next = _Phrase(text, future, time.monotonic() + _STALE_S)
 
     @property
     def is_waiting(self) -> bool:
@@ -61,7 +67,7 @@ class Voice:
 
     def unsay(self, text: str) -> None:
         """Drop `text`, if it has not begun."""
-        if self._next and self._next_text == text:
+        if self._next and self._next.text == text:
             self._next = None
 
     def chime(self) -> None:
@@ -73,12 +79,11 @@ class Voice:
 
     def update(self) -> None:
         """Call this every frame."""
-        if self._next is None or not self._next[0].done():
+        if self._next is None or not self._next.sound.done():
             return
-        future, stale_at = self._next
         try:
-            path = future.result()
-            if time.monotonic() > stale_at:
+            path = self._next.sound.result()
+            if time.monotonic() > self._next.stale_at:
                 self._next = None
             elif not pygame.mixer.Channel(0).get_busy():
                 self._next = None
