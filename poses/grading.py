@@ -88,7 +88,8 @@ def measure(
     probes: Iterable[Probe], skeleton: Skeleton, scales: ErrorScales | None = None
 ) -> dict[str, tuple[float, float]]:
     """By key, the value and error of everything that this skeleton shows well enough to judge."""
-    results = values_and_errors(probes, skeleton, scales or {})
+    usable = [probe for probe in probes if skeleton.has_depth or not probe.needs_depth]
+    results = values_and_errors(usable, skeleton, scales or {})
     return {key: (value, error_deg) for key, (value, error_deg) in results.items() if error_deg <= MAX_ERROR_DEG}
 
 
@@ -103,7 +104,7 @@ def grade(template: Template, skeleton: Skeleton, side: Side = "left", scales: E
     findings = tuple(
         Finding(check if side == "left" else check.mirrored(), *measured[check.key], targets[check.key])
         for check in pose.checks
-        if check.key in known and (skeleton.has_depth or not check.needs_depth)
+        if check.key in known
     )
     key = pose.range.key if pose.range else ""
     has_range = key in known and targets[key] >= _LEAST_RANGE_DEG

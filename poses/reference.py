@@ -89,7 +89,7 @@ def _measure_take(pose: Pose, take: Sequence[Skeleton], scales: ErrorScales | No
         finding, wobble_deg = Finding(check, *measured[check.key], check.limit_deg), results[check.key][1]
         if wobble_deg > _MAX_SPREAD_DEG:
             raise RefusedTake(f"it wobbles by {wobble_deg:.0f}° in the check {check.name}. Hold the pose still")
-        if finding.is_fault and (take[0].has_depth or not check.needs_depth):
+        if finding.is_fault:
             reason = f"it is {finding.excess_deg:.0f}° past the limit of the check {check.name}"
             raise RefusedTake(f"{reason}. {check.say.rstrip('.')}" if check.say else reason)
         if finding.excess_deg > 0:

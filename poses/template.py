@@ -52,6 +52,7 @@ class Probe(Record):
 
     measure: str
     limb: Side = "left"  # "right" takes the measure on the mirrored body
+    needs_depth: bool = False  # for one that colour alone gets wrong in ways that its error does not foretell
 
     @field_validator("measure")
     @classmethod
@@ -84,7 +85,6 @@ class Check(Probe):
     limit_deg: Degrees
     say: Sentence | None = None  # None only counts toward the score
     priority: Priority
-    needs_depth: bool = False  # for one that colour alone gets wrong in ways that its error does not foretell
 
     @property
     def sign(self) -> int:

@@ -30,6 +30,12 @@ def test_a_webcam_leaves_the_targets_that_need_depth(posed):
     assert record(take).targets_deg[key] == starter_template("warrior-2").targets_deg[key]
 
 
+def test_a_webcam_leaves_the_target_of_a_check_that_is_kept_to_depth(posed):
+    previous, key = starter_template("tree"), "left:foot-from-knee"
+    take = replace(posed("tree", "foot-on-knee", 8), measured=np.zeros(JOINT_COUNT, dtype=bool))
+    assert make_template(previous.pose, [[take]], previous).targets_deg[key] == previous.targets_deg[key]
+
+
 def test_a_take_outside_a_range_is_refused(posed):
     with pytest.raises(RefusedTake, match="past the limit of the check knee-caves"):
         record(posed("warrior-2", "knee-caves"))
