@@ -1,87 +1,79 @@
-"""The kiosk with its window and voice. Pygame has the main thread, and one worker tracks."""
+"""Runs the kiosk in its window. Pygame has the main thread, and one worker tracks."""
 
-import queue
 import sys
 import threading
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pygame
 
-from kiosk.coach.events import Cue, Event, Fixed, Named, Notice
-from kiosk.coach.moment import Moment
-from kiosk.locations import cache_folder
-from kiosk.screen.practice import PracticeScreen
-from kiosk.screen.window import open_window, wants_to_quit
-from kiosk.store.recorder import Recorder
-from kiosk.voice.voice import Voice
+from kiosk.capture.playing import Playing
+from kiosk.coach.sight import Sight
+from kiosk.journeys.wall import Wall
+from kiosk.screen.pages.practising import Practising
 
-_FPS = 30
-_UNSAVED = "History is not being saved just now. Please tell the staff."
+FPS = 30
+# A page that only waits for a touch looks for one this often.
+_RESTING_FPS = 20
+_PICTURES_KEPT = 2
 
 
 class _Mailbox:
-    """From the worker to the screen: only the newest moment, but every event."""
+    """From the worker to the screen. If the screen falls behind it gets every sight, but only the newest pictures."""
 
     def __init__(self) -> None:
-        self.newest: Moment | None = None
-        self.events: queue.SimpleQueue[Event] = queue.SimpleQueue()
+        self._sights: deque[Sight] = deque()
+        self._lock = threading.Lock()
 
-    def fill(self, practice: Iterator[Moment]) -> None:
-        for moment in practice:
-            self.newest = moment
-            for event in moment.events:
-                self.events.put(event)
+    def fill(self, playing: Playing, ready: Callable[[], object]) -> None:
+        from kiosk.pipeline import sights  # it brings torch, which the welcome screen does not wait for
+
+        ready()
+        for sight in sights(playing):
+            with self._lock:
+                self._sights.append(sight)
+                if len(self._sights) > _PICTURES_KEPT:
+                    old = self._sights[-1 - _PICTURES_KEPT]
+                    self._sights[-1 - _PICTURES_KEPT] = replace(old, frame=old.frame.without_pictures())
+
+    def take(self) -> deque[Sight]:
+        with self._lock:
+            taken, self._sights = self._sights, deque()
+        return taken
 
 
-def show(
-    practice: Iterator[Moment], stop: threading.Event, recorder: Recorder, *, full_screen: bool, badge: str = ""
-) -> None:
-    """Until the practice ends. Closing the window sets `stop`, which ends it."""
-    screen, mailbox, clock = PracticeScreen(badge), _Mailbox(), pygame.time.Clock()
-    told: set[str | None] = {None}
-    standing: Cue | None = None
-    voice = Voice(cache_folder() / "speech")
-    with open_window(full_screen), ThreadPoolExecutor(1, "tracker") as worker:
-        tracking = worker.submit(mailbox.fill, practice)
+def show(wall: Wall, playing: Playing, linger_s: float = 0.0) -> None:
+    """Until the source ends or is stopped. With `linger_s`, a file's end is followed by the summary for that long."""
+    mailbox, clock, told = _Mailbox(), pygame.time.Clock(), set[str]()
+
+    def frame() -> None:
+        surface, page = pygame.display.get_surface(), wall.desk.display.page
+        assert surface is not None
+        if wall.frame(mailbox.take(), surface):
+            pygame.display.flip()
+        if wall.wants_to_quit:
+            playing.stopped.set()
+        playing.dozing = not (page.watches or wall.desk.is_busy)
+        for trouble in set(wall.troubles) - told:
+            print(trouble, file=sys.stderr)
+            told.add(trouble)
+        clock.tick(FPS + 1 if page.moves else _RESTING_FPS)  # it counts whole milliseconds, so 30 would fall short
+
+    with ThreadPoolExecutor(1, "tracker") as worker:
         try:
-            while not (tracking.done() and mailbox.events.empty()):
-                if wants_to_quit():
-                    stop.set()
-                while not mailbox.events.empty():
-                    event = mailbox.events.get()
-                    screen.hear(event)
-                    _sound(voice, event)
-                if moment := mailbox.newest:
-                    screen.show(moment)
-                    if standing and not moment.cue:
-                        voice.unsay(standing.text)
-                    standing = moment.cue
-                voice.update()
-                for trouble in {voice.trouble, recorder.trouble} - told:
-                    print(trouble, file=sys.stderr)
-                    told.add(trouble)
-                surface = pygame.display.get_surface()
-                assert surface is not None
-                screen.draw(surface, [voice.trouble or "", _UNSAVED if recorder.trouble else ""])
-                pygame.display.flip()
-                clock.tick(_FPS)
+            frame()
+            tracking = worker.submit(mailbox.fill, playing, wall.desk.refresh().result)
+            while not tracking.done():
+                frame()
+            frame()
+            if linger_s and isinstance(page := wall.desk.display.page, Practising):
+                page.stop()
+                for _ in range(round(linger_s * _RESTING_FPS)):
+                    if not playing.stopped.is_set():
+                        frame()
         finally:
-            stop.set()
-            voice.close()
-        tracking.result()
-
-
-def _sound(voice: Voice, event: Event) -> None:
-    match event:
-        case Notice():
-            voice.say(event.text)
-        case Named():
-            if not voice.is_waiting:
-                voice.say(event.template.pose.name)
-            says = [check.say for each in event.template.pose.checks for check in (each, each.mirrored()) if check.say]
-            voice.prepare(dict.fromkeys(filter(None, [*says, event.template.pose.easier])))
-        case Cue():
-            voice.say(event.text)
-        case Fixed():
-            voice.chime()
+            playing.stopped.set()
+            wall.close()
+    tracking.result()

@@ -2,21 +2,29 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Annotated
+
+from pydantic import Field
 
 from poses.cautions import Caution
 from poses.skeleton import Side
-from poses.template import Pose, Record, Slug, for_other_side
+from poses.template import Name, Pose, Record, Sentence, Slug, for_other_side
 
 # Time to hear the way out of one pose and into the next, and to get there.
 CHANGE_S = 14
 _LONGEST_SUBSTITUTE_S = 30
+MOST_STEPS = 60
+SHORTEST_STEP_S, LONGEST_STEP_S = 10, 600
+_Seconds = Annotated[int, Field(ge=SHORTEST_STEP_S, le=LONGEST_STEP_S)]
+_FACINGS = {"front": "facing the camera", "side": "side-on to the camera", "diagonal": "half turned to the camera"}
 
 
 class Flow(Record):
     slug: Slug
-    name: str
-    about: str
-    steps: tuple[tuple[Slug, int], ...]  # a pose, and the seconds to hold it on each side
+    name: Name
+    about: Sentence
+    # A pose, and the seconds to hold it on each side.
+    steps: Annotated[tuple[tuple[Slug, _Seconds], ...], Field(max_length=MOST_STEPS)]
 
 
 @dataclass(frozen=True)
@@ -30,7 +38,18 @@ class Step:
     def instructions(self) -> list[str]:
         """What to say on the way in. The easier form comes first, so that nobody starts on the full one."""
         sentences = [*[self.pose.easier] * self.easier, self.pose.enter]
-        return [for_other_side(sentence) if self.side == "right" else sentence for sentence in sentences if sentence]
+        return [self.for_side(sentence) for sentence in sentences if sentence]
+
+    @property
+    def title(self) -> str:
+        return f"{self.pose.name}, {self.side} side" if self.side else self.pose.name
+
+    @property
+    def facing(self) -> str:
+        return f"Do this {_FACINGS[self.pose.faces]}."
+
+    def for_side(self, sentence: str) -> str:
+        return for_other_side(sentence) if self.side == "right" else sentence
 
 
 def suitable(slug: str, poses: Mapping[str, Pose], cautions: Collection[Caution], level: int) -> Pose | None:
@@ -53,9 +72,19 @@ def plan(flow: Flow, poses: Mapping[str, Pose], cautions: Collection[Caution] = 
         if pose and not (steps and steps[-1].pose is pose):
             # A rest's minutes are no time to hold whatever stands in for it.
             longest_s = hold_s if pose.rest or pose.slug == slug else min(hold_s, _LONGEST_SUBSTITUTE_S)
-            step = Step(pose, longest_s, easier=not set(pose.care).isdisjoint(cautions))
-            steps += [replace(step, side="left"), replace(step, side="right")] if pose.two_sided else [step]
+            steps += steps_for(pose, longest_s, cautions)
     return steps
+
+
+def steps_for(pose: Pose, hold_s: int, cautions: Collection[Caution] = ()) -> list[Step]:
+    step = Step(pose, hold_s, easier=not set(pose.care).isdisjoint(cautions))
+    return [replace(step, side="left"), replace(step, side="right")] if pose.two_sided else [step]
+
+
+def keeps_its_character(flow: Flow, steps: Sequence[Step]) -> bool:
+    """Whether at least half of its poses are left in `steps`, so that it is still worth offering under its name."""
+    written = {slug for slug, _ in flow.steps}
+    return bool(steps) and 2 * len(written & {step.pose.slug for step in steps}) >= len(written)
 
 
 def minutes(steps: Sequence[Step]) -> float:

@@ -1,7 +1,9 @@
 """Names a pose by its nearest template, on either side and from any heading."""
 
+import copy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy.special import softmax
@@ -42,13 +44,8 @@ class Match:
 
 
 class Namer:
-    def __init__(
-        self,
-        templates: Sequence[Template],
-        classify: Callable[[Array], tuple[Array, Array]],
-        attempted: str | None = None,
-    ) -> None:
-        """`classify` takes still bodies to family chances and embeddings. With `attempted`, no other pose is named."""
+    def __init__(self, templates: Sequence[Template], classify: Callable[[Array], tuple[Array, Array]]) -> None:
+        """`classify` takes still bodies to family chances and embeddings."""
         self._templates = templates
         forms = [template.forms for template in templates]
         self._first_forms = np.cumsum([0, *map(len, forms[:-1])])
@@ -57,7 +54,13 @@ class Namer:
         families, embeddings = classify(left)
         self._embeddings = unit(np.add.reduceat(embeddings, self._first_forms))
         self._other_chances = families[self._first_forms, _OTHER]
-        self._attempted = np.array([template.pose.slug == attempted for template in templates])
+        self._attempted = np.zeros(len(templates), dtype=bool)
+
+    def attempting(self, slug: str) -> Self:
+        """A namer that names no other pose."""
+        namer = copy.copy(self)
+        namer._attempted = np.array([template.pose.slug == slug for template in self._templates])
+        return namer
 
     def match(self, skeleton: Skeleton, opinion: Opinion) -> Match:
         """The likeliest template, with its chance against the others and against a pose that has none."""

@@ -1,7 +1,9 @@
 """A pose as the grader knows it: a reference body, and checks against it."""
 
+import itertools
 import re
-from collections.abc import Mapping
+import unicodedata
+from collections.abc import Container, Mapping
 from enum import IntEnum
 from typing import Annotated, Any, Literal, Self
 
@@ -11,7 +13,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validat
 from poses.cautions import Caution
 from poses.families import Family
 from poses.measures import MEASURES
-from poses.skeleton import JOINT_COUNT, Array, Joint, Side
+from poses.skeleton import JOINT_COUNT, Array, Joint, Side, mirror_joints
 
 
 def _plain(text: str) -> str:
@@ -23,15 +25,29 @@ def _plain(text: str) -> str:
 
 
 Slug = Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=60)]
-Sentence = Annotated[str, Field(max_length=300), AfterValidator(_plain)]
+LONGEST_SENTENCE = 300
+Sentence = Annotated[str, Field(max_length=LONGEST_SENTENCE), AfterValidator(_plain)]
+Name = Annotated[str, Field(min_length=1, max_length=60), AfterValidator(_plain)]
 Degrees = Annotated[float, Field(ge=-360, le=360)]
 _Metres = Annotated[float, Field(ge=-10, le=10)]
 Body = Annotated[tuple[tuple[_Metres, _Metres, _Metres], ...], Field(min_length=JOINT_COUNT, max_length=JOINT_COUNT)]
+_EASIER = 2  # its place among the forms
 _OTHER_SIDE = {"left": "right", "right": "left", "Left": "Right", "Right": "Left"}
 
 
 def for_other_side(sentence: str) -> str:
     return re.sub(r"\b([Ll]eft|[Rr]ight)\b", lambda word: _OTHER_SIDE[word[0]], sentence)
+
+
+def slug_for(name: str, taken: Container[str]) -> str:
+    """A new slug that reads like `name`."""
+    stem = "-".join(
+        re.findall("[a-z0-9]+", unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower())
+    )
+    stem = stem[:50].strip("-") or "unnamed"
+    return next(
+        slug for slug in itertools.chain([stem], (f"{stem}-{n}" for n in itertools.count(2))) if slug not in taken
+    )
 
 
 class Priority(IntEnum):
@@ -99,14 +115,13 @@ class Pose(Record):
     """What an instructor says about a pose, apart from showing it. Sentences are for its left side."""
 
     slug: Slug
-    name: Annotated[str, Field(min_length=1, max_length=60), AfterValidator(_plain)]
+    name: Name
     family: Family
     two_sided: bool = False
     faces: Literal["front", "side", "diagonal"] = "front"
     rest: bool = False  # timed, and neither scored nor corrected
-    level: Annotated[int, Field(ge=1, le=3)] = (
-        3  # by risk and stretch; a pose that nobody has rated is not for beginners
-    )
+    # By risk and stretch. A pose that nobody has rated is not for beginners.
+    level: Annotated[int, Field(ge=1, le=3)] = 3
     enter: Sentence = ""
     leave: Sentence = ""
     easier: Sentence = ""
@@ -135,6 +150,12 @@ class Pose(Record):
         return cls.model_validate({**table, **ranged, "slug": slug, "checks": checks})
 
     @property
+    def cues(self) -> list[str]:
+        """Everything that may be said during a hold, on either side."""
+        written = [sentence for sentence in (*(check.say for check in self.checks), self.easier) if sentence]
+        return list(dict.fromkeys([*written, *map(for_other_side, written if self.two_sided else ())]))
+
+    @property
     def probes(self) -> tuple[Probe, ...]:
         return (*self.checks, self.range) if self.range else self.checks
 
@@ -144,7 +165,7 @@ class Template(Record):
 
     pose: Pose
     reference: Body
-    # Easier ways and variants, by which the pose is also recognised.
+    # Other ways by which the pose is recognised: a half-eased one, the easier form, and then any variants.
     other_forms: Annotated[tuple[Body, ...], Field(max_length=16)] = ()
     targets_deg: dict[str, Degrees]  # by `Probe.key`: the reference's own measurement
     spread_deg: dict[str, Degrees]  # by `Probe.key`: how much it varied over the takes
@@ -154,6 +175,20 @@ class Template(Record):
     @property
     def joints(self) -> Array:
         return np.array(self.reference)
+
+    def shown(self, side: Side | None, easier: bool = False) -> Array:
+        """The body to draw for a member. (joints, 3)."""
+        joints = self.forms[_EASIER if easier and self.sound_forms[_EASIER:][:1].any() else 0]
+        return mirror_joints(joints) if side == "right" else joints
+
+    @property
+    def sound_forms(self) -> Array:
+        """Which of `forms` may be shown. The rest break a check, and serve only to recognise those who do too."""
+        forms = self.forms
+        sound = np.ones(len(forms), dtype=bool)
+        for check in self.pose.checks:
+            sound[1:] &= ~(check.sign * (check.value_deg(forms[1:]) - check.limit_deg) > 0)
+        return sound
 
     @property
     def forms(self) -> Array:

@@ -22,6 +22,7 @@ settings.load_profile("seeded")
 # The networks and the simulator's bodies are shared with the user's own kiosk; the database never is.
 os.environ["YOGA_KIOSK_MODELS"] = str(locations.models_folder())
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
+os.environ["YOGA_KIOSK_VOICE"] = "pyttsx3"
 os.environ.pop("YOGA_KIOSK_WEIGHTS", None)
 
 
@@ -97,6 +98,25 @@ def recording(tmp_path_factory):
     yield make
     for path in paths:
         path.unlink()
+
+
+@pytest.fixture(scope="session")
+def recordings():
+    from tests.studio import Recordings
+
+    return Recordings()
+
+
+@pytest.fixture
+def studio(recordings, tmp_path, monkeypatch):
+    """A kiosk with two members, an instructor and a short flow. Its database is the default one."""
+    from tests.screens import furnish
+    from tests.studio import open_studio
+
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    furnish(locations.default_database())
+    with open_studio(locations.default_database(), recordings) as studio:
+        yield studio
 
 
 @pytest.fixture(scope="session")

@@ -27,6 +27,14 @@ class Frame:
     skeleton: Skeleton | None = None  # from a source that has already tracked the member
     trouble: str | None = None  # why a live camera is giving no pictures just now, in words for the screen
 
+    @property
+    def size(self) -> tuple[int, int] | None:
+        """The picture's width and height."""
+        return None if self.colour is None else (self.colour.shape[1], self.colour.shape[0])
+
+    def without_pictures(self) -> "Frame":
+        return Frame(self.time_s, trouble=self.trouble)
+
 
 class Source(Protocol):
     """A camera or a file. Opening or reading one that cannot be used raises `KioskError`.

@@ -1,34 +1,26 @@
 """`flows`: the sequences, and what cautions make of them."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from kiosk.cli.shared import AsJson, database_path, open_templates, print_json, print_table
-from kiosk.errors import KioskError
+from kiosk.cli.shared import AsJson, open_db, print_json, print_table
 from poses.cautions import Caution
 
-if TYPE_CHECKING:
-    from poses.template import Pose
-
 app = typer.Typer(no_args_is_help=True, help="List the flows, and see how cautions change them.")
-
-
-def _published_poses(context: typer.Context) -> dict[str, "Pose"]:
-    with open_templates(database_path(context)) as store:
-        return {slug: template.pose for slug, template in store.published().items()}
 
 
 @app.command("list")
 def list_flows(context: typer.Context, as_json: AsJson = False) -> None:
     """List the flows, each as it is written."""
-    from kiosk.content import flows
+    from kiosk.store.library import Library
     from poses.flows import minutes, plan
 
-    poses, rows = _published_poses(context), []
-    for flow in flows().values():
-        steps = plan(flow, poses, level=3)
-        level = max(step.pose.level for step in steps)
+    with open_db(context) as db:
+        library, rows = Library.read(db), []
+    for flow in library.flows.values():
+        steps = plan(flow, library.poses, level=3)
+        level = max((step.pose.level for step in steps), default=1)
         rows.append([flow.slug, flow.name, f"{minutes(steps):.0f}", str(level), flow.about])
         if as_json:
             families = list(dict.fromkeys(step.pose.family for step in steps))
@@ -47,13 +39,13 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Show a flow's steps for a member with these cautions and this level."""
-    from kiosk.content import flows
+    from kiosk.store.flows import Flows
+    from kiosk.store.library import Library
     from poses.flows import plan
 
-    flow = flows().get(name.strip().lower())
-    if flow is None:
-        raise KioskError(f"There is no flow called {name!r}. The flows are {', '.join(flows())}.")
-    for step in plan(flow, _published_poses(context), caution or (), level):
+    with open_db(context) as db:
+        flow, poses = Flows(db).require(name), Library.read(db).poses
+    for step in plan(flow, poses, caution or (), level):
         if as_json:
             print_json(
                 {
@@ -65,5 +57,4 @@ def show(
                 }
             )
         else:
-            side = f", {step.side} side" if step.side else ""
-            print(f"{step.pose.name}{side}, {step.hold_s} s\n  {' '.join(step.instructions)}")
+            print(f"{step.title}, {step.hold_s} s\n  {' '.join(step.instructions)}")

@@ -19,14 +19,14 @@ def history(context: typer.Context, as_json: AsJson = False) -> None:
                 print_json(
                     {
                         "session": session.id,
-                        "member": session.member,
+                        "member": session.member_number,
                         "started": session.started,
                         "holds": [hold.as_json() for hold in holds],
                     }
                 )
             else:
                 started = datetime.fromisoformat(session.started).astimezone()
-                print(f"{started:%Y-%m-%d %H:%M}  {session.member or 'guest'}")
+                print(f"{started:%Y-%m-%d %H:%M}  {session.member_number or 'guest'}")
                 print_holds(holds)
     if session is None and not as_json:
         print("No sessions yet.")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kiosk.cli.poses import Slug, announce_draft
-from kiosk.cli.shared import database_path, open_templates
+from kiosk.cli.shared import COMMAND_LINE, database_path, open_templates
 from kiosk.errors import KioskError, first_complaint
 from poses.cautions import Caution
 
@@ -97,7 +97,7 @@ def import_pack(
 
     templates = read_pack(file)
     with open_templates(database_path(context)) as store:
-        added = store.merge(templates, publish)
+        added = store.merge(templates, COMMAND_LINE if publish else None)
     state = "published" if publish else "drafts until `yoga-kiosk poses publish`"
     print(f"Added {added} of the pack's {len(templates)} poses" + (f"; they are {state}." if added else "."))
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kiosk.cli.shared import AsJson, database_path, open_templates, print_json, print_table
+from kiosk.cli.shared import COMMAND_LINE, AsJson, database_path, open_templates, print_json, print_table
 from kiosk.errors import KioskError
 from poses.families import Family
 
@@ -128,9 +128,9 @@ def publish(
     slug: Slug,
     version: Annotated[int | None, typer.Option(help="An older version to go back to, in place of the newest.")] = None,
 ) -> None:
-    """Grade members against a version from the kiosk's next start. Past scores do not change."""
+    """Grade members against a version from their next session. Past scores do not change."""
     with open_templates(database_path(context)) as store:
-        print(f"Published {slug} version {store.publish(slug, version).version}.")
+        print(f"Published {slug} version {store.publish(slug, version, COMMAND_LINE).version}.")
 
 
 def _pose(slug: str, previous: "Template | None", changes: dict[str, Any]) -> "Pose":

@@ -4,65 +4,115 @@ import contextlib
 import signal
 import sys
 import tempfile
-from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kiosk.cli.shared import SourceName, database_path, describe_cue, describe_hold, open_templates
-from kiosk.locations import ASSETS
+from kiosk.cli.shared import SourceName, database_path
+from kiosk.errors import KioskError
+from kiosk.locations import ASSETS, cache_folder
 
 if TYPE_CHECKING:
-    from kiosk.coach.moment import Moment
+    from kiosk.store.library import Library
+    from kiosk.store.members import Member
+    from kiosk.voice.voice import Voice
+    from poses.flows import Flow
 
 Headless = Annotated[
-    bool, typer.Option("--headless", help="Print the coaching, with no window or sound, as fast as it can.")
+    bool, typer.Option("--headless", help="Start at once, and print the coaching with no window or sound.")
 ]
 _DEMO = "Demo: a recording of a simulated member"
+_DEMO_SUMMARY_S = 6.0
+
+
+@dataclass(frozen=True)
+class _Start:
+    at_once: bool
+    flow: str | None = None
+    member: str | None = None
 
 
 def demo(context: typer.Context, headless: Headless = False) -> None:
     """Coach a short clip of a simulated member. Nothing is kept unless --db is given."""
     print(_DEMO)
     with tempfile.TemporaryDirectory() as scratch:
-        _coach(str(ASSETS / "demo.mp4"), context.obj or Path(scratch, "demo.db"), headless, windowed=True, badge=_DEMO)
+        database = context.obj or Path(scratch, "demo.db")
+        _run(str(ASSETS / "demo.mp4"), database, _Start(at_once=True), headless, windowed=True, is_demo=True)
 
 
 def run(
     context: typer.Context,
     source: SourceName = "kinect",
+    flow: Annotated[str | None, typer.Option(metavar="NAME", help="Start this flow at once.")] = None,
+    member: Annotated[str | None, typer.Option(metavar="NUMBER", help="Start at once as this member.")] = None,
+    guest: Annotated[bool, typer.Option("--guest", help="Start a guest's free practice at once.")] = False,
     headless: Headless = False,
     windowed: Annotated[bool, typer.Option("--windowed", help="Use a window, not the whole screen.")] = False,
 ) -> None:
-    """Coach a guest in free practice, and store their holds. Escape or Ctrl-C ends it."""
-    _coach(source, database_path(context), headless, windowed)
+    """Run the kiosk. Ctrl-Q or Ctrl-C ends it, and so does the end of a file."""
+    if guest and member is not None:
+        raise KioskError("Choose --guest or --member, not both.")
+    start = _Start(guest or flow is not None or member is not None, flow, member)
+    _run(source, database_path(context), start, headless, windowed)
 
 
-def _coach(source_name: str, database: Path, headless: bool, windowed: bool, badge: str = "") -> None:
+def _run(
+    source_name: str, database: Path, start: _Start, headless: bool, windowed: bool, is_demo: bool = False
+) -> None:
+    from kiosk.capture.playing import Playing
     from kiosk.capture.sources import open_source
+    from kiosk.store.recorder import Recorder
+    from kiosk.store.upkeep import Upkeep
+    from kiosk.tracking.download import fetch_networks
 
-    with contextlib.closing(open_source(source_name)) as source:
-        from kiosk.networks import blazepose
-        from kiosk.pipeline import make_namer
-        from kiosk.session import Playing, practise
-        from kiosk.store.recorder import Recorder
-
-        blazepose()
-        with open_templates(database) as templates:
-            namer = make_namer(list(templates.published().values()))
+    with contextlib.ExitStack() as stack:
+        source = stack.enter_context(contextlib.closing(open_source(source_name)))
+        fetch_networks()
+        library, member, flow = _look_up(database, start)
         on_screen = not headless and _has_display()
         playing = Playing(source, paced=on_screen)
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: playing.stopped.set())
-        with contextlib.closing(Recorder(database)) as recorder:
-            practice = practise(playing, namer, recorder)
-            if on_screen:
-                from kiosk.app import show
+        recorder = stack.enter_context(contextlib.closing(Recorder(database)))
+        if not is_demo:
+            stack.enter_context(contextlib.closing(Upkeep(database)))
+        if on_screen:
+            from kiosk.app import show
+            from kiosk.journeys.wall import Wall
+            from kiosk.screen.window import open_window
 
-                show(practice, playing.stopped, recorder, full_screen=not windowed, badge=badge)
-            else:
-                _print_coaching(practice)
+            voice = stack.enter_context(contextlib.closing(_voice()))
+            stack.enter_context(open_window(full_screen=not windowed))
+            wall = Wall(voice, recorder, library, _DEMO if is_demo else "")
+            if start.at_once:
+                wall.start_at_once(member, flow)
+            show(wall, playing, _DEMO_SUMMARY_S * is_demo)
+        else:
+            from kiosk.headless import coach
+            from kiosk.pipeline import brief_for, sights
+
+            coach(sights(playing), brief_for(list(library.templates.values())), recorder, member, flow)
+
+
+def _look_up(database: Path, start: _Start) -> tuple["Library", "Member | None", "Flow | None"]:
+    from kiosk.store.database import open_for_reading
+    from kiosk.store.flows import Flows
+    from kiosk.store.library import Library
+    from kiosk.store.members import Members
+
+    with open_for_reading(database) as db:
+        member = None if start.member is None else Members(db).require(start.member)
+        flow = None if start.flow is None else Flows(db).require(start.flow)
+        if member and not member.consented:
+            print(
+                f"Member {member.number} has not agreed to history under their name, so this session is kept as a "
+                f"guest's. They can agree at the kiosk, or you can record it: "
+                f"yoga-kiosk members set {member.number} --consent",
+                file=sys.stderr,
+            )
+        return Library.read(db), member, flow
 
 
 def _has_display() -> bool:
@@ -73,24 +123,14 @@ def _has_display() -> bool:
     return found
 
 
-def _print_coaching(practice: Iterator["Moment"]) -> None:
-    from kiosk.coach.events import Cue, Fixed, Hold, Named, Notice
+def _voice() -> "Voice":
+    from kiosk.voice.engines import Engine, Pyttsx3, chosen_engine
+    from kiosk.voice.synthesis import Synthesiser
+    from kiosk.voice.voice import Voice
 
-    trouble = None
-    for moment in practice:
-        if moment.frame.trouble not in (None, trouble):
-            print(moment.frame.trouble, file=sys.stderr)
-        trouble = moment.frame.trouble
-        for event in moment.events:
-            match event:
-                case Notice():
-                    line = event.text
-                case Named():
-                    line = event.template.pose.name + (f", {event.side} side" if event.side else "")
-                case Cue():
-                    line = describe_cue(event)
-                case Fixed():
-                    line = f"Fixed: {event.cue.check}"
-                case Hold():
-                    line = f"Held {describe_hold(event)}"
-            print(f"{moment.frame.time_s:6.1f} s  {line}", flush=True)
+    engine: Engine = Pyttsx3()
+    try:
+        engine = chosen_engine()
+    except KioskError as error:
+        print(f"{error} Carrying on with the plain voice.", file=sys.stderr)
+    return Voice(Synthesiser(cache_folder() / "speech", engine))

@@ -12,16 +12,25 @@ from kiosk.errors import KioskError
 from kiosk.locations import default_database
 
 if TYPE_CHECKING:
+    from sqlite_utils import Database
+
     from kiosk.coach.events import Cue, Hold
     from kiosk.store.templates import Templates
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 SourceName = Annotated[str, typer.Option("--source", metavar="SOURCE", help="kinect, webcam, webcam:N or a file.")]
+COMMAND_LINE = "the command line"  # who did it, in the records
 _Item = TypeVar("_Item")
 
 
 def database_path(context: typer.Context) -> Path:
     return context.obj or default_database()
+
+
+def open_db(context: typer.Context) -> contextlib.AbstractContextManager["Database"]:
+    from kiosk.store.database import open_database
+
+    return open_database(database_path(context))
 
 
 @contextlib.contextmanager

@@ -1,4 +1,4 @@
-"""Free practice: finds holds, names them, grades them and decides what to say. No I/O, and no clock of its own."""
+"""Finds holds, names them, grades them and decides what to say. No I/O, and no clock of its own."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,6 +7,7 @@ import numpy as np
 
 from kiosk.coach.cueing import CUES_A_HOLD, Cueing, cue_for
 from kiosk.coach.events import Cue, Event, Hold, Named
+from kiosk.coach.sight import Sight
 from kiosk.coach.stretch import Stretch
 from kiosk.coach.tally import Tally
 from poses.doubt import ErrorScales
@@ -18,21 +19,22 @@ from poses.skeleton import Skeleton
 from poses.template import Template
 
 # Live, nothing is announced under this chance.
-_ANNOUNCE_CHANCE = 0.8
+ANNOUNCE_CHANCE = 0.8
 # A photo gets one look and nobody acts on its name, so a guess will do. It is graded only when likelier than not.
 _PHOTO_NAMED_CHANCE, _PHOTO_GRADED_CHANCE = 0.2, 0.5
 # Stillness must last this long to be looked at, and a hold this long to count.
-_FOUND_S = 0.6
+FOUND_S = 0.6
 SHORTEST_HOLD_S = 1.5
 # Movement must last this long to end a stretch. The same pose taken up again within the second time is one hold.
-_ENDED_S = 0.3
+ENDED_S = 0.3
 _RESUMED_S = 3.0
-_GRADE_EVERY_S = 0.3
+GRADE_EVERY_S = 0.3
 
 
 class Coach:
     def __init__(self, namer: Namer, error_scales: Callable[[str], ErrorScales]) -> None:
         self._namer, self._error_scales, self._cueing = namer, error_scales, Cueing()
+        self.uncorrected: set[str] = set()  # poses that are graded in silence
         self._stretch: Stretch | None = None
         self._hold: Tally | None = None
         self._joined = False  # whether the stretch is part of the hold yet
@@ -49,9 +51,20 @@ class Coach:
         return self._hold.match.template if self._hold and self._hold.match else None
 
     @property
+    def is_holding(self) -> bool:
+        return bool(self._hold and self._stretch and self._joined)
+
+    @property
     def cue(self) -> Cue | None:
         """The correction that still stands. There is none while the member is moving, or out of sight."""
-        return self._cueing.standing if self._hold and self._stretch and self._joined else None
+        return self._cueing.standing if self.is_holding else None
+
+    def see(self, sight: Sight) -> list[Event]:
+        if sight.skeleton is None:
+            return self.tick(sight.time_s)
+        if sight.of_photo:
+            return [self.photo(sight.skeleton, sight.of_photo)]
+        return [event for reading in sight.readings for event in self.read(reading)]
 
     def read(self, reading: Reading) -> list[Event]:
         lasted_s = reading.time_s - reading.since_s
@@ -59,7 +72,7 @@ class Coach:
             self._cueing.interrupt()
             if self._stretch and self._joined and self._hold:
                 self._hold.end_s = max(min(self._hold.end_s, reading.since_s), self._stretch.start_s)
-            if lasted_s >= _ENDED_S or not self._joined:
+            if lasted_s >= ENDED_S or not self._joined:
                 self._stretch = None
             return self.tick(reading.time_s)
         events = self.tick(reading.time_s)
@@ -68,7 +81,7 @@ class Coach:
         self._stretch.add(reading)
         if not self._joined:
             self._stretch.start_s = min(self._stretch.start_s, reading.since_s)
-        if lasted_s >= _FOUND_S and reading.time_s - self._graded_s >= _GRADE_EVERY_S - 1e-3:
+        if lasted_s >= FOUND_S and reading.time_s - self._graded_s >= GRADE_EVERY_S - 1e-3:
             events += self._consider(self._stretch, reading.time_s)
         if self._stretch and self._joined and self._hold:
             self._hold.end_s = reading.time_s
@@ -76,7 +89,7 @@ class Coach:
 
     def tick(self, time_s: float) -> list[Event]:
         """Time passes, whether or not anyone is seen."""
-        if self._stretch and time_s - self._stretch.end_s > 2 * _ENDED_S:
+        if self._stretch and time_s - self._stretch.end_s > 2 * ENDED_S:
             self._stretch = None
             self._cueing.interrupt()
         if self._hold and not self._stretch and time_s - self._hold.end_s > _RESUMED_S:
@@ -111,16 +124,16 @@ class Coach:
         events: list[Event] = []
         if not (self._joined and self._hold and self._hold.match and self._hold.match.can_grade):
             match = self._namer.match(body, opinion)
-            events += self._join(stretch, match if match.chance >= _ANNOUNCE_CHANCE else None, now_s)
+            events += self._join(stretch, match if match.chance >= ANNOUNCE_CHANCE else None, now_s)
         hold = self._hold
         if hold is None or not self._joined:
             return events
-        hold.family_sums, stretch.family_sums = hold.family_sums + stretch.family_sums, stretch.family_sums * 0
-        hold.add_body(body)
+        hold.take_in(stretch, body)
         if hold.match and hold.match.can_grade:
             result = self._grade(hold.match, body)
             hold.add_grade(result)
-            events += self._cueing.hear(result, hold.match.template.pose, stretch.body_since_s, now_s)
+            may_correct = hold.match.template.pose.slug not in self.uncorrected
+            events += self._cueing.hear(result, hold.match, stretch.body_since_s, now_s, may_correct)
         return events
 
     def _join(self, stretch: Stretch, match: Match | None, now_s: float) -> list[Event]:

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from kiosk.coach.events import Cue, Fixed
 from poses.grading import Finding, Grade
-from poses.template import Pose
+from poses.naming import Match
+from poses.template import Pose, for_other_side
 
 LASTING_S = 2.0
 APART_S = 8.0
@@ -18,7 +19,7 @@ _FIXED_S = 1.0
 def cue_for(finding: Finding, time_s: float) -> Cue:
     check = finding.check
     return Cue(
-        time_s, check.name, check.say or "", finding.value_deg, finding.target_deg, check.limit_deg, check.joints
+        time_s, check.name, check.say or "", finding.value_deg, finding.target_deg, check.limit_deg, check.joints, check
     )
 
 
@@ -41,11 +42,14 @@ class Cueing:
         self._faulty_since: dict[tuple[str, str], float] = {}
         self._fine_since: float | None = None
 
-    def hear(self, grade: Grade, pose: Pose, since_s: float, now_s: float) -> list[Cue | Fixed]:
+    def hear(self, grade: Grade, match: Match, since_s: float, now_s: float, may_correct: bool) -> list[Cue | Fixed]:
         """`grade` is of the body from `since_s` to `now_s`."""
         faults = {(fault.check.key, fault.check.fault): fault for fault in grade.findings if fault.is_fault}
         self._faulty_since = {key: self._faulty_since.get(key, since_s) for key in faults}
-        return [*self._acknowledge(grade, pose, now_s), *self._correct(grade, pose, now_s)]
+        pose = match.template.pose
+        easier = for_other_side(pose.easier) if match.side == "right" else pose.easier
+        fixed = self._acknowledge(grade, pose, now_s)
+        return [*fixed, *(self._correct(grade, pose, easier, now_s) if may_correct else [])]
 
     def _acknowledge(self, grade: Grade, pose: Pose, now_s: float) -> list[Fixed]:
         if self.standing is None or self._cued is None:
@@ -61,9 +65,9 @@ class Cueing:
         del self._tries[pose.slug, fixed.cue.check]
         return [fixed]
 
-    def _correct(self, grade: Grade, pose: Pose, now_s: float) -> list[Cue]:
+    def _correct(self, grade: Grade, pose: Pose, easier: str, now_s: float) -> list[Cue]:
         """A cue that has failed twice gives way to the easier form, and after that the check is let be."""
-        tries_allowed = _TRIES + bool(pose.easier)
+        tries_allowed = _TRIES + bool(easier)
         faults = [fault for fault in grade.faults if self._tries[pose.slug, fault.check.name] < tries_allowed]
         if not faults or len(self.cues) >= CUES_A_HOLD or now_s - self._spoke_s < APART_S:
             return []
@@ -73,7 +77,7 @@ class Cueing:
             return []
         self._tries[pose.slug, fault.check.name] += 1
         cue = cue_for(fault, now_s)
-        cue = replace(cue, text=pose.easier) if self._tries[pose.slug, fault.check.name] > _TRIES else cue
+        cue = replace(cue, text=easier, broken=None) if self._tries[pose.slug, fault.check.name] > _TRIES else cue
         self.standing, self._cued, self._spoke_s, self._fine_since = cue, fault, now_s, None
         self.cues.append(cue)
         return [cue]

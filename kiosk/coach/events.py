@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from poses.families import Family
 from poses.skeleton import Joint, Side
-from poses.template import Template
+from poses.template import Check, Template
 
 _VERDICTS = ((90, "well aligned"), (75, "nearly there"), (0, "keep practising"))
 
@@ -20,6 +20,7 @@ class Cue:
     target_deg: float
     limit_deg: float
     joints: tuple[Joint, ...]  # the member's own joints to light, with the bones between them
+    broken: Check | None = field(default=None, compare=False)  # for the screen's arrow; it is not stored
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ class Notice:
 
     time_s: float
     text: str
+    seconds: float = 0.0  # that it is given
+    urgent: bool = False  # it cuts off whatever is being said
 
 
 @dataclass(frozen=True)
@@ -65,9 +68,7 @@ class Hold:
 
     @property
     def verdict(self) -> str:
-        return next(
-            (words for least, words in _VERDICTS if self.score is not None and self.score >= least), "not graded"
-        )
+        return verdict(self.score)
 
     def as_json(self) -> dict[str, object]:
         return {
@@ -95,6 +96,10 @@ class Hold:
                 for cue in self.cues
             ],
         }
+
+
+def verdict(score: float | None) -> str:
+    return next((words for least, words in _VERDICTS if score is not None and score >= least), "not graded")
 
 
 def _tenths(value: float | None) -> float | None:

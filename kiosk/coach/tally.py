@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from kiosk.coach.events import Cue, Hold
+from kiosk.coach.stretch import Stretch
 from poses.families import FAMILIES
 from poses.geometry import length
 from poses.grading import Grade
@@ -49,8 +50,9 @@ class Tally:
         for part, score in grade.part_scores.items():
             self._parts.add(part, score)
 
-    def add_body(self, body: Skeleton) -> None:
-        """Sway is taken across the picture, where every source measures it well."""
+    def take_in(self, stretch: Stretch, body: Skeleton) -> None:
+        """What the stretch has gathered. Sway is taken across the picture, where every source measures it well."""
+        self.family_sums, stretch.family_sums = self.family_sums + stretch.family_sums, stretch.family_sums * 0
         last, self._last = self._last, body
         if last and (seen := body.seen & last.seen).any():
             trunk_m = max(float(length(body.joints[Joint.NECK] - body.joints[Joint.PELVIS])), 1e-3)

@@ -10,6 +10,7 @@ from kiosk import networks
 from kiosk.doctor.verdict import Verdict, attempt
 from kiosk.errors import KioskError
 from kiosk.store.database import open_database
+from kiosk.voice.engines import chosen_engine
 from kiosk.voice.synthesis import Synthesiser
 from kiosk.voice.voice import open_mixer
 
@@ -30,9 +31,10 @@ def _models() -> str:
 
 
 def _voice() -> str:
-    with tempfile.TemporaryDirectory() as folder, contextlib.closing(Synthesiser(Path(folder))) as synthesiser:
+    engine = chosen_engine()
+    with tempfile.TemporaryDirectory() as folder, contextlib.closing(Synthesiser(Path(folder), engine)) as synthesiser:
         synthesiser.render("Testing.")
-    return "The speech engine works."
+    return f"The speech engine works: {engine.name}."
 
 
 def _speaker() -> str:
@@ -45,5 +47,5 @@ def _database(path: Path) -> str:
     with open_database(path) as db:
         [(result,)] = db.execute("pragma quick_check(1)")
     if result != "ok":
-        raise KioskError(f"{path} is damaged ({result}). Put back a copy of it, or move it away to start afresh.")
+        raise KioskError(f"{path} is damaged ({result}). Put back a backup with `yoga-kiosk restore`.")
     return f"{path} is sound."

@@ -19,7 +19,7 @@ from kiosk.content import catalogue
 from kiosk.errors import KioskError
 from kiosk.learning.labelled_files import NEAR_TWINS, LabelledFile
 from kiosk.networks import resgcn
-from kiosk.pipeline import moments
+from kiosk.pipeline import events, sights
 from poses.families import FAMILIES, Family
 from poses.naming import Namer
 from poses.skeleton import Array, Skeleton, mirror_joints
@@ -42,9 +42,9 @@ def answer(file: LabelledFile, namer: Namer) -> Answer:
     with contextlib.closing(open_file(file.path)) as source:
         if not source.still:
             raise KioskError(f"{file.path}: `evaluate` takes photos. Use `analyze` for videos and recordings.")
-        moment = next(moments(source, namer))
-    hold = next((event for event in moment.events if isinstance(event, Hold)), None)
-    return Answer(file, hold.family, hold.pose, moment.skeleton, hold) if hold else Answer(file)
+        sight = next(sights(source))
+    hold = next((event for event in events([sight], namer) if isinstance(event, Hold)), None)
+    return Answer(file, hold.family, hold.pose, sight.skeleton, hold) if hold else Answer(file)
 
 
 def nearest_neighbour_answers(

@@ -10,7 +10,7 @@ from kiosk.capture.frame import Source
 from kiosk.capture.sources import open_file
 from kiosk.locations import cache_folder
 from kiosk.networks import blazepose
-from kiosk.pipeline import held_skeletons
+from kiosk.takes import held_skeletons
 from kiosk.tracking.colour_only import lift
 from kiosk.tracking.search import consensus, study
 from kiosk.whole_file import written_whole

@@ -1,48 +1,73 @@
-"""Colours and type."""
+"""Colours and type. Sizes are in pixels of a 1080p screen."""
 
 import functools
 
 import pygame
+from font_roboto import font_files
 
 Colour = tuple[int, int, int]
 
-NIGHT = (14, 26, 31)
+NIGHT = (12, 24, 29)
 PANEL = (22, 40, 47)
-TRACK = (48, 72, 80)
+TRACK = (42, 66, 74)
 PAPER = (245, 247, 244)
-QUIET = (176, 196, 200)
+QUIET = (184, 203, 207)
 CALM = (110, 222, 196)
 NOTICE = (255, 196, 77)
 
-
-@functools.lru_cache(maxsize=64)
-def _font(size_px: int) -> pygame.font.Font:
-    font = pygame.font.Font(None, size_px)
-    font.align = pygame.FONT_CENTER
-    return font
+# Capitals of 80 px, for whatever is read from the mat. The other sizes are read at arm's length.
+FAR, HEADING, LABEL, SMALL = 114, 76, 44, 34
+LEADING = 1.12
+MARGIN, GAP, ROUND = 40, 20, 22
 
 
 @functools.lru_cache(maxsize=64)
-def _lettering(text: str, colour: Colour, size_px: int, width: int, height: int) -> pygame.Surface:
-    """Wrapped, and made smaller until it fits."""
-    while True:
-        font = _font(size_px)
-        lines = font.render(text, True, colour, wraplength=width)
-        if size_px <= 12 or (
-            lines.get_height() <= height and all(font.size(word)[0] <= width for word in text.split())
-        ):
-            return lines
-        size_px = int(size_px * 0.9)
+def font(size_px: int, plain: bool = False) -> pygame.font.Font:
+    return pygame.font.Font(font_files["Roboto" if plain else "RobotoMedium"], size_px)
 
 
-def write(surface: pygame.Surface, text: str, box: pygame.Rect, size_px: float, colour: Colour = PAPER) -> None:
-    """Centred in `box`."""
-    if text:
-        lettering = _lettering(text, colour, int(size_px), box.width, box.height)
-        surface.blit(lettering, lettering.get_rect(center=box.center))
+@functools.lru_cache(maxsize=128)
+def lettering(line: str, size_px: int, colour: Colour, plain: bool) -> pygame.Surface:
+    return font(size_px, plain).render(line, True, colour)
+
+
+@functools.lru_cache(maxsize=1024)
+def wrapped(text: str, size_px: int, width_px: int, plain: bool = False) -> tuple[str, ...]:
+    """A word that is too long for a line is broken."""
+
+    def fits(line: str) -> bool:
+        return font(size_px, plain).size(line)[0] <= width_px
+
+    lines: list[str] = []
+    for word in text.split():
+        if lines and fits(f"{lines[-1]} {word}"):
+            lines[-1] += f" {word}"
+            continue
+        while len(word) > 1 and not fits(word):
+            cut = next((count for count in range(len(word) - 1, 1, -1) if fits(word[:count])), 1)
+            lines, word = [*lines, word[:cut]], word[cut:]
+        lines.append(word)
+    return tuple(lines)
+
+
+@functools.lru_cache(maxsize=256)
+def balanced(text: str, size_px: int, width_px: int, plain: bool = False) -> tuple[str, ...]:
+    """On as few lines as `wrapped`, but of even length, so that no word is left alone."""
+    lines = wrapped(text, size_px, width_px, plain)
+    for share in range(60, 100, 5) if 1 < len(lines) < 5 else ():
+        narrower = wrapped(text, size_px, width_px * share // 100, plain)
+        if len(narrower) == len(lines) and " ".join(narrower) == " ".join(lines):
+            return narrower
+    return lines
+
+
+def can_write(text: str) -> bool:
+    """The typeface has Latin, Greek and Cyrillic letters."""
+    [missing] = font(SMALL).metrics("\ue9ff")  # a private character, so the box that stands for any that it lacks
+    return all(glyph not in (None, missing) for glyph in font(SMALL).metrics(text))
 
 
 def forget_fonts() -> None:
     """Fonts do not outlive `pygame.font.quit`."""
-    _font.cache_clear()
-    _lettering.cache_clear()
+    for cache in (font, lettering, wrapped, balanced):
+        cache.cache_clear()

@@ -30,6 +30,7 @@ def open_window(full_screen: bool) -> Iterator[None]:
         pygame.display.set_caption("Yoga Kiosk")
         pygame.display.set_mode(*(((0, 0), pygame.FULLSCREEN) if full_screen else (_WINDOW_PX, pygame.RESIZABLE)))
         pygame.mouse.set_visible(not full_screen)
+        pygame.display.set_allow_screensaver(False)
         yield
     finally:
         forget_fonts()
@@ -37,8 +38,7 @@ def open_window(full_screen: bool) -> Iterator[None]:
         pygame.display.quit()
 
 
-def wants_to_quit() -> bool:
-    return any(
-        event.type == pygame.QUIT or (event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE)
-        for event in pygame.event.get()
-    )
+def asks_to_quit(event: pygame.event.Event) -> bool:
+    """Not Escape, which a presentation clicker sends."""
+    is_ctrl_q = event.type == pygame.KEYDOWN and event.key == pygame.K_q and bool(event.mod & pygame.KMOD_CTRL)
+    return event.type == pygame.QUIT or is_ctrl_q

@@ -2,9 +2,10 @@
 
 import contextlib
 import sqlite3
+import stat
 import uuid
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from sqlite_utils import Database
@@ -12,44 +13,95 @@ from sqlite_utils import Database
 from kiosk.errors import KioskError
 from kiosk.store.schema import migrations
 
-_LOCK_WAIT_S = 10.0
+# Long enough to outlast the rewriting of a large database after an erasure.
+LOCK_WAIT_S = 30.0
+
+
+class DatabaseTrouble(KioskError):
+    """The file is locked, damaged or on a full disk. What was asked of it may be fine."""
+
+    @classmethod
+    def of(cls, path: Path, error: sqlite3.Error) -> "DatabaseTrouble":
+        return cls(f"{path}: the database could not be used ({error}). Check the file, and the disk's free space.")
 
 
 def new_id() -> str:
     return str(uuid.uuid4())
 
 
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds")
+def stamp(moment: datetime) -> str:
+    """As times are stored, so that they sort as text."""
+    return moment.astimezone(UTC).isoformat(timespec="milliseconds")
+
+
+def now(less: timedelta = timedelta()) -> str:
+    return stamp(datetime.now(UTC) - less)
+
+
+def local(stamped: str) -> datetime:
+    return datetime.fromisoformat(stamped).astimezone()
 
 
 @contextlib.contextmanager
-def open_database(path: Path) -> Iterator[Database]:
-    """Any failure of the database inside the block becomes a `KioskError` too."""
+def open_database(path: Path, lock_wait_s: float = LOCK_WAIT_S) -> Iterator[Database]:
+    """Any failure of the database inside the block becomes a `DatabaseTrouble` too."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():
             path.touch(mode=0o600)
     except OSError as error:
-        raise KioskError(
+        raise DatabaseTrouble(
             f"{path}: the database could not be made ({error.strerror}). Choose another place with --db."
         ) from error
     try:
-        with contextlib.closing(sqlite3.connect(path, timeout=_LOCK_WAIT_S)) as connection:
+        with contextlib.closing(sqlite3.connect(path, timeout=lock_wait_s)) as connection:
             db = Database(connection)
-            _require_ours(db, path)
+            is_current = require_ours(db, path)
+            _keep_private(path)
             for pragma in ("journal_mode = wal", "foreign_keys = on", "secure_delete = on"):
                 db.execute(f"pragma {pragma}")
-            if migrations.pending(db):
-                migrations.apply(db)
+            if not is_current:
+                with writing(db):
+                    migrations.apply(db)
             yield db
     except sqlite3.Error as error:
-        raise KioskError(
-            f"{path}: the database could not be used ({error}). Check the file, and the disk's free space."
-        ) from error
+        raise DatabaseTrouble.of(path, error) from error
 
 
-def _require_ours(db: Database, path: Path) -> None:
+@contextlib.contextmanager
+def open_for_reading(path: Path) -> Iterator[Database]:
+    """On a full disk SQLite cannot make its side files, so then the main file is read by itself."""
+    with contextlib.ExitStack() as stack:
+        try:
+            db = stack.enter_context(open_database(path))
+        except DatabaseTrouble as trouble:
+            try:
+                uri = f"{path.resolve().as_uri()}?immutable=1"
+                db = Database(stack.enter_context(contextlib.closing(sqlite3.connect(uri, uri=True))))
+                if not require_ours(db, path):
+                    raise trouble
+            except sqlite3.Error:
+                raise trouble from None
+        yield db
+
+
+@contextlib.contextmanager
+def writing(db: Database) -> Iterator[None]:
+    """All or nothing. It takes the lock first, because SQLite does not wait for one after a transaction has read."""
+    if db.conn.in_transaction:
+        yield
+        return
+    db.conn.execute("begin immediate")
+    with db.conn:
+        yield
+
+
+def file_of(db: Database) -> Path:
+    return Path(db.execute("pragma database_list").fetchone()[2])
+
+
+def require_ours(db: Database, path: Path) -> bool:
+    """Whether it is up to date, too."""
     applied = {migration.name for migration in migrations.applied(db)}
     if not applied and set(db.table_names()) - {migrations.migrations_table}:
         raise KioskError(
@@ -60,3 +112,12 @@ def _require_ours(db: Database, path: Path) -> None:
         raise KioskError(
             f"{path}: a newer release of the kiosk wrote this database, and it was left as it is. Update the kiosk."
         )
+    return applied == known
+
+
+def _keep_private(path: Path) -> None:
+    """A database that was copied into place may have come with wider permissions."""
+    for file in (path, Path(f"{path}-wal"), Path(f"{path}-shm")):
+        with contextlib.suppress(OSError):  # it is not there, or its file system has no permissions
+            if (mode := stat.S_IMODE(file.stat().st_mode)) & 0o077:
+                file.chmod(mode & 0o700)

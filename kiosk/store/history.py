@@ -3,88 +3,118 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from sqlite_utils import Database
 
 from kiosk.coach.events import Cue, Hold
-from kiosk.store.database import new_id, now
+from kiosk.store.database import new_id, now, writing
 from poses.families import Family
 from poses.skeleton import Joint
+
+SESSION_COLUMNS = "sessions.id, member, sessions.started, flow, left_at, seconds, effort, number, name"
+SESSIONS = "sessions left join members on members.id = member"
 
 
 @dataclass(frozen=True)
 class Session:
     id: str = field(default_factory=new_id)
-    member: str | None = None  # None for a guest
+    member_id: str | None = None  # None for a guest
     started: str = field(default_factory=now)
+    flow: str | None = None
+    left_at: str | None = None  # the pose at which a flow was left unfinished
+    seconds: float = 0.0  # of practice, pauses aside
+    effort: int | None = None  # the member's own rating, from 1 to 10
+    member_number: str | None = field(default=None, compare=False)  # these two are only read
+    member_name: str | None = field(default=None, compare=False)
+
+    @property
+    def load(self) -> float | None:
+        """Training load: effort times minutes."""
+        return None if self.effort is None else self.effort * self.seconds / 60
+
+
+def save_session(db: Database, session: Session) -> None:
+    """It goes under the member's name only if they have consented, and have not been erased meanwhile."""
+    db.execute(
+        """insert into sessions (id, member, started, flow, left_at, seconds, effort)
+        values (?, (select id from members where id = ? and consented is not null), ?, ?, ?, ?, ?)
+        on conflict do update set left_at = excluded.left_at, seconds = excluded.seconds, effort = excluded.effort""",
+        [
+            session.id,
+            session.member_id,
+            session.started,
+            session.flow,
+            session.left_at,
+            session.seconds,
+            session.effort,
+        ],
+    )
 
 
 def save_hold(db: Database, session: Session, hold: Hold) -> None:
-    """All of it or none. A session is stored with its first hold, so an empty one leaves nothing."""
-    hold_id = new_id()
-    with db.atomic():
-        db.execute("insert or ignore into sessions values (?, ?, ?)", [session.id, session.member, session.started])
+    """All of it, with its session, or none."""
+    hold_id, repeated = new_id(), [session.started, hold.pose]
+    with writing(db):
+        save_session(db, session)
         db.execute(
             """insert into holds values
-            (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (select id from templates where pose = ? and version = ?))""",
+            (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (select id from templates where pose = ? and version = ?), ?, ?)""",
             [
-                hold_id,
-                session.id,
-                hold.start_s,
-                hold.end_s,
-                hold.family.value,
-                hold.side,
-                hold.score,
-                json.dumps(hold.part_scores),
-                hold.range_percent,
-                hold.steadiness,
-                hold.pose,
-                hold.template_version,
+                *(hold_id, session.id, hold.start_s, hold.end_s, hold.family.value, hold.side, hold.score),
+                *(json.dumps(hold.part_scores), hold.range_percent, hold.steadiness, hold.pose, hold.template_version),
+                *repeated,
             ],
         )
         for cue in hold.cues:
             joints = " ".join(joint.name.lower() for joint in cue.joints)
             db.execute(
-                "insert into cues values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "insert into cues values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, null)",
                 [
-                    new_id(),
-                    hold_id,
-                    cue.time_s,
-                    cue.check,
-                    cue.text,
-                    cue.measured_deg,
-                    cue.target_deg,
-                    cue.limit_deg,
-                    joints,
+                    *(new_id(), hold_id, cue.time_s, cue.check, cue.text),
+                    *(cue.measured_deg, cue.target_deg, cue.limit_deg, joints, *repeated),
                 ],
             )
 
 
-def sessions(db: Database) -> Iterator[tuple[Session, list[Hold]]]:
-    """Oldest first, one at a time."""
-    for row in db.execute("select id, member, started from sessions order by started"):
-        yield Session(*row), _holds(db, row[0])
+def sessions(db: Database, member_id: str | None = None) -> Iterator[tuple[Session, list[Hold]]]:
+    """Everyone's or one member's, oldest first, one at a time."""
+    whose, values = ("where member = ?", [member_id]) if member_id else ("", [])
+    for row in db.execute(f"select {SESSION_COLUMNS} from {SESSIONS} {whose} order by started", values):
+        yield Session(*row), list(holds_of(db, row[0]).values())
 
 
-def _holds(db: Database, session_id: str) -> list[Hold]:
+def holds_of(db: Database, session_id: str) -> dict[str, Hold]:
+    """By id, in the order that they were held."""
+    cues: dict[str, list[Cue]] = {}
+    for hold_id, *row in db.execute(
+        """select hold, time_s, check_name, text, measured_deg, target_deg, limit_deg, joints from holds
+        join cues on hold = holds.id where session = ? order by time_s, cues.rowid""",
+        [session_id],
+    ):
+        cues.setdefault(hold_id, []).append(_cue(*row))
     rows = db.execute(
-        """select holds.id, start_s, end_s, family, pose, side, score, version, part_scores, range_percent,
+        """select holds.id, start_s, end_s, family, holds.pose, side, score, version, part_scores, range_percent,
         steadiness from holds left join templates on templates.id = template where session = ? order by start_s""",
         [session_id],
     )
-    return [
-        Hold(start_s, end_s, Family(family), pose, side, score, version, _cues(db, hold_id), json.loads(parts), *more)
-        for hold_id, start_s, end_s, family, pose, side, score, version, parts, *more in rows
-    ]
+    return {
+        key: Hold(
+            start_s, end_s, Family(family), pose, side, score, version, (*cues.get(key, ()),), json.loads(parts), *more
+        )
+        for key, start_s, end_s, family, pose, side, score, version, parts, *more in rows
+    }
 
 
-def _cues(db: Database, hold_id: str) -> tuple[Cue, ...]:
+def _cue(time_s: float, check: str, text: str, *rest: Any) -> Cue:
+    measured_deg, target_deg, limit_deg, joints = rest
+    lit = tuple(Joint[name.upper()] for name in joints.split())
+    return Cue(time_s, check, text, measured_deg, target_deg, limit_deg, lit)
+
+
+def recent_holds(db: Database, member_id: str, session_count: int) -> list[list[Hold]]:
+    """The holds of each of a member's last sessions, oldest first."""
     rows = db.execute(
-        """select time_s, check_name, text, measured_deg, target_deg, limit_deg, joints from cues
-        where hold = ? order by time_s, rowid""",
-        [hold_id],
-    )
-    return tuple(
-        Cue(time_s, check, text, measured, target, limit, tuple(Joint[name.upper()] for name in joints.split()))
-        for time_s, check, text, measured, target, limit, joints in rows
-    )
+        "select id from sessions where member = ? order by started desc limit ?", [member_id, session_count]
+    ).fetchall()
+    return [list(holds_of(db, session_id).values()) for (session_id,) in reversed(rows)]

@@ -28,3 +28,53 @@ def templates_and_history(db: Database) -> None:
         "create index cues_by_hold on cues (hold, time_s)",
     ):
         db.execute(statement)
+
+
+@migrations()
+def members_and_staff(db: Database) -> None:
+    """Holds and cues repeat their session's start and their pose, so that a staff page reads one index."""
+    for statement in (
+        """create table members (
+            id text primary key, number text not null unique collate nocase, name text not null,
+            search_name text not null, created text not null, level integer not null default 1, pin_hash text,
+            consented text, cautions text, hide_scores integer not null default 0)""",
+        "create index members_by_name on members (search_name)",
+        "create index members_by_bare_number on members (ltrim(upper(number), '0'))",
+        """create table staff (
+            id text primary key, name text not null, search_name text not null unique, role text not null,
+            password_hash text not null, pin_hash text)""",
+        "create table attempts (id text primary key, subject text not null, made text not null)",
+        """create table erasures (
+            id text primary key, member text not null, number_digest text not null, erased text not null,
+            purged integer not null default 0)""",
+        "create table audit (id text primary key, done text not null, actor text not null, action text not null)",
+        "create index audit_by_time on audit (done)",
+        "create table settings (name text primary key, value text not null)",
+        "insert into settings values ('kiosk_id', lower(hex(randomblob(4))))",
+        """create table flows (
+            id text primary key, slug text not null unique, content text, position integer not null,
+            hidden integer not null)""",
+        "alter table publications add column publisher text",
+        "alter table sessions add column flow text",
+        "alter table sessions add column left_at text",
+        "alter table sessions add column seconds real not null default 0",
+        "alter table sessions add column effort integer",
+        "update sessions set seconds = coalesce((select max(end_s) from holds where session = sessions.id), 0)",
+        "drop index sessions_by_start",
+        "create index sessions_by_start on sessions (started, id, member, seconds, flow, left_at)",
+        "create index sessions_by_member on sessions (member, started)",
+        "alter table holds add column started text",
+        "alter table holds add column pose text",
+        """update holds set started = (select started from sessions where id = session),
+            pose = (select pose from templates where id = template)""",
+        "create index holds_by_start on holds (started, pose, score)",
+        "create index holds_by_pose on holds (pose, started, session, family)",
+        "create index holds_by_family on holds (family, started, session)",
+        "alter table cues add column started text",
+        "alter table cues add column pose text",
+        "alter table cues add column flagged_by text",
+        "update cues set (started, pose) = (select started, pose from holds where id = hold)",
+        "create index cues_by_start on cues (started, pose, check_name)",
+        "create index flagged_cues on cues (started) where flagged_by is not null",
+    ):
+        db.execute(statement)

@@ -6,7 +6,7 @@ from sqlite_utils import Database
 
 from kiosk.content import catalogue
 from kiosk.errors import KioskError
-from kiosk.store.database import new_id, now
+from kiosk.store.database import new_id, now, writing
 from poses.template import Template
 
 
@@ -19,13 +19,14 @@ class Templates:
             from kiosk.starters import starter_template
 
             starters = [starter_template(slug) for slug in missing]
-            with db.atomic():
+            with writing(db):
                 for starter in starters:
-                    self.publish(starter.pose.slug, self.add(starter).version)
+                    if not self.versions(starter.pose.slug):  # another program may be seeding it too
+                        self.publish(starter.pose.slug, self.add(starter).version)
 
     def add(self, template: Template) -> Template:
         """Store a draft. Returns it with its version."""
-        with self._db.atomic():
+        with writing(self._db):
             [(version,)] = self._db.execute(
                 "select coalesce(max(version), 0) + 1 from templates where pose = ?", [template.pose.slug]
             )
@@ -35,23 +36,26 @@ class Templates:
             )
         return template.model_copy(update={"version": version})
 
-    def publish(self, slug: str, version: int | None = None) -> Template:
+    def publish(self, slug: str, version: int | None = None, publisher: str | None = None) -> Template:
         """The newest version, unless another is named. Publishing an older one goes back to it."""
         versions = {template.version: template for template in self.require(slug)}
         template = versions.get(max(versions) if version is None else version)
         if template is None:
             raise KioskError(f"{slug} has no version {version}. Its versions are 1 to {max(versions)}.")
-        with self._db.atomic():
+        with writing(self._db):
             self._db.execute(
-                "insert into publications select ?, id, ? from templates where pose = ? and version = ?",
-                [new_id(), now(), slug, template.version],
+                "insert into publications select ?, id, ?, ? from templates where pose = ? and version = ?",
+                [new_id(), now(), publisher, slug, template.version],
             )
         return template
 
-    def merge(self, templates: Iterable[Template], publish: bool) -> int:
-        """Store those that no version here equals, all or none. Returns how many that was."""
+    def merge(self, templates: Iterable[Template], publisher: str | None) -> int:
+        """Store those that no version here equals, all or none, and with a `publisher` publish them.
+
+        Returns how many were stored.
+        """
         added = 0
-        with self._db.atomic():
+        with writing(self._db):
             for template in templates:
                 slug = template.pose.slug
                 same = [
@@ -61,8 +65,8 @@ class Templates:
                 ]
                 stored = same[0] if same else self.add(template)
                 added += not same
-                if publish:
-                    self.publish(slug, stored.version)
+                if publisher:
+                    self.publish(slug, stored.version, publisher)
         return added
 
     def published(self) -> dict[str, Template]:
@@ -85,6 +89,14 @@ class Templates:
                 "select version, content from templates where pose = ? order by version", [slug]
             )
         ]
+
+    def publications(self, slug: str) -> list[tuple[int, str, str | None]]:
+        """Version, time and publisher, oldest first."""
+        return self._db.execute(
+            """select version, published, publisher from publications join templates on templates.id = template
+            where pose = ? order by publications.rowid""",
+            [slug],
+        ).fetchall()
 
     def require(self, slug: str) -> list[Template]:
         if versions := self.versions(slug):

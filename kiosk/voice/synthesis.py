@@ -1,8 +1,9 @@
-"""Renders phrases to WAV files with pyttsx3, in a spawned process that is restarted when it sticks."""
+"""Renders phrases to cached WAV files, in a spawned process that is restarted when it sticks."""
 
 import hashlib
 import multiprocessing
 import os
+import re
 import signal
 import threading
 import wave
@@ -11,20 +12,28 @@ from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 from kiosk.errors import KioskError
+from kiosk.voice.engines import Engine
 
-_WORDS_A_MINUTE = 155
 _TIMEOUT_S = 15.0
+# Rendering ahead must not slow the tracker or the screen.
+_NICENESS = 10
+
+
+def pronounceable(text: str) -> str:
+    """The engines do not read the numerals in "Warrior I" and "Warrior II" as a teacher would."""
+    return re.sub(r"(?<=[a-z] )I{1,3}(?=[,.:]|$)", lambda numeral: str(len(numeral[0])), text)
 
 
 class Synthesiser:
-    """For one thread."""
+    """One thread renders. Any may close it."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, engine: Engine) -> None:
+        self._folder, self._engine = folder, engine
         self._worker: tuple[BaseProcess, Connection] | None = None
+        self._changing, self._closed = threading.Lock(), False
 
     def path(self, text: str) -> Path:
-        return self._folder / f"{hashlib.sha256(f'{_WORDS_A_MINUTE} {text}'.encode()).hexdigest()[:24]}.wav"
+        return self._folder / f"{hashlib.sha256(f'{self._engine.name} {text}'.encode()).hexdigest()[:24]}.wav"
 
     def render(self, text: str) -> Path:
         """From the cache, if it is there. A process that has died or stuck is replaced once."""
@@ -34,62 +43,66 @@ class Synthesiser:
             partial = path.with_suffix(f".{os.getpid()}.wav")
             try:
                 if not (self._ask(text, partial) or self._ask(text, partial)):
-                    raise KioskError("The speech engine does not answer. Reinstall espeak-ng.")
+                    raise KioskError(f"The speech engine does not answer. {self._engine.remedy}")
                 partial.replace(path)
             finally:
                 partial.unlink(missing_ok=True)
         return path
 
     def close(self) -> None:
-        worker, self._worker = self._worker, None
-        if worker:
-            worker[0].kill()
-            worker[0].join()
+        self._closed = True
+        self._stop()
+
+    def _stop(self) -> None:
+        with self._changing:
+            worker, self._worker = self._worker, None
+            if worker:
+                worker[0].kill()
+                worker[0].join()
+
+    def _connection(self) -> Connection:
+        with self._changing:
+            if self._closed:
+                raise EOFError
+            if self._worker is None:
+                context = multiprocessing.get_context("spawn")
+                ours, theirs = context.Pipe()
+                process = context.Process(target=_serve, args=(theirs, self._engine), name="speech", daemon=True)
+                process.start()
+                theirs.close()
+                self._worker = process, ours
+            return self._worker[1]
 
     def _ask(self, text: str, path: Path) -> bool:
-        if self._worker is None:
-            context = multiprocessing.get_context("spawn")
-            ours, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(theirs,), name="speech", daemon=True)
-            process.start()
-            theirs.close()
-            self._worker = process, ours
-        connection = self._worker[1]
         try:
-            connection.send((text, str(path)))
+            connection = self._connection()
+            connection.send((pronounceable(text), str(path)))
             if connection.poll(_TIMEOUT_S):
                 if complaint := connection.recv():
+                    self._stop()
                     raise KioskError(complaint)
                 with wave.open(str(path)) as sound:
                     if sound.getnframes():
                         return True
         except (OSError, EOFError, wave.Error):
             pass
-        self.close()
+        self._stop()
         return False
 
 
-def _serve(connection: Connection) -> None:
+def _serve(connection: Connection, engine: Engine) -> None:
     """Answers each phrase with None, or with why there can be no speech."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.nice(_NICENESS)
     null = os.open(os.devnull, os.O_WRONLY)
-    for stream in (1, 2):  # pyttsx3 prints as it works
+    for stream in (1, 2):  # the engines print as they work
         os.dup2(null, stream)
     try:
-        import pyttsx3
-
-        engine = pyttsx3.init()
-    except Exception:  # each of its drivers fails in its own way
+        speak = engine.start()
+    except Exception:  # each engine and driver fails in its own way
         connection.recv()
-        connection.send("The speech engine could not start. Install espeak-ng (`sudo apt install espeak-ng`).")
+        connection.send(f"The speech engine could not start. {engine.remedy}")
         return
-    engine.setProperty("rate", _WORDS_A_MINUTE)
-    finished = threading.Event()
-    engine.connect("finished-utterance", lambda **_: finished.set())
     while True:
-        text, path = connection.recv()
-        finished.clear()
-        engine.save_to_file(text, path)
-        engine.runAndWait()
-        finished.wait()
+        speak(*connection.recv())
         connection.send(None)

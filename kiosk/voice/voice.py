@@ -1,9 +1,8 @@
 """Speaks and chimes through `pygame.mixer`. It never waits, and without sound it only says why."""
 
 import time
+from collections import deque
 from collections.abc import Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -11,90 +10,100 @@ import pygame
 
 from kiosk.errors import KioskError
 from kiosk.native_log import native_log_muted
+from kiosk.voice.rehearsal import Rehearsal
 from kiosk.voice.synthesis import Synthesiser
 
 # A phrase that cannot start within this long no longer describes what the member is doing.
 _STALE_S = 6.0
 _RATE_HZ = 22050
+_BUFFER_SAMPLES = 512
 _CHIME_HZ = (659.3, 880.0)
+_SPEECH, _CHIME = 0, 1
 
 
 def open_mixer() -> None:
     try:
         with native_log_muted():
-            pygame.mixer.init(_RATE_HZ, -16, 1, 512, allowedchanges=0)
+            pygame.mixer.init(_RATE_HZ, -16, 1, _BUFFER_SAMPLES, allowedchanges=0)
     except pygame.error as error:
         raise KioskError("No audio device was found. Connect a speaker.") from error
 
 
 class _Phrase(NamedTuple):
     text: str
-    sound: Future[Path]
     stale_at: float
 
 
 class Voice:
-    def __init__(self, folder: Path) -> None:
-        self.trouble: str | None = None
-        self._synthesiser, self._renderer = Synthesiser(folder), ThreadPoolExecutor(1, "voice")
-        self._next: _Phrase | None = None
-        self._ahead: list[Future[Path]] = []
+    def __init__(self, synthesiser: Synthesiser) -> None:
+        self.muted = False
+        self._synthesiser, self._rehearsal = synthesiser, Rehearsal(synthesiser)
+        self._waiting: deque[_Phrase] = deque()
+        self._no_speaker: str | None = None
         try:
             open_mixer()
         except KioskError as error:
-            self._fail(error)
-
-    def prepare(self, texts: Iterable[str]) -> None:
-        """Render phrases that may soon be wanted, in place of any still waiting."""
-        for future in self._ahead:
-            future.cancel()
-        self._ahead = [] if self.trouble else [self._renderer.submit(self._synthesiser.render, text) for text in texts]
-
-    def say(self, text: str) -> None:
-        """It replaces a phrase that is still waiting."""
-        if self.trouble:
-            return
-        future: Future[Path] = Future()
-        if (path := self._synthesiser.path(text)).is_file():
-            future.set_result(path)
-        else:
-            future = self._renderer.submit(self._synthesiser.render, text)
-        self._next = _Phrase(text, future, time.monotonic() + _STALE_S)
+            self._no_speaker = str(error)
 
     @property
-    def is_waiting(self) -> bool:
-        return self._next is not None
+    def trouble(self) -> str | None:
+        cause = self._no_speaker or self._rehearsal.trouble
+        return cause and f"{cause} Carrying on with captions only."
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._waiting) or (not self._no_speaker and pygame.mixer.Channel(_SPEECH).get_busy())
+
+    def prepare(self, texts: Iterable[str]) -> None:
+        """Render phrases that may soon be wanted."""
+        if not self._no_speaker:
+            self._rehearsal.want([*(phrase.text for phrase in self._waiting), *texts])
+
+    def say(self, text: str, first: bool = False) -> None:
+        """After what is being said and, unless `first`, after what is waiting."""
+        if not (self.muted or self._no_speaker):
+            self._waiting.insert(0 if first else len(self._waiting), _Phrase(text, time.monotonic() + _STALE_S))
+            if not self._synthesiser.path(text).is_file():
+                self.prepare([])
+
+    def recite(self, texts: Iterable[str]) -> None:
+        """One after another, however long that takes, in place of anything else."""
+        self.hush()
+        if not self._no_speaker:
+            self._waiting += [_Phrase(text, float("inf")) for text in texts]
+            self.prepare([])
 
     def unsay(self, text: str) -> None:
         """Drop `text`, if it has not begun."""
-        if self._next and self._next.text == text:
-            self._next = None
+        self._waiting = deque(phrase for phrase in self._waiting if phrase.text != text)
+
+    def hush(self) -> None:
+        self._waiting.clear()
+        if not self._no_speaker:
+            pygame.mixer.Channel(_SPEECH).stop()
 
     def chime(self) -> None:
-        if pygame.mixer.get_init():
+        if not (self.muted or self._no_speaker):
             seconds = np.arange(_RATE_HZ // 4) / _RATE_HZ
             envelope = np.minimum(seconds * 200, 1) * np.exp(-16 * seconds)
             notes = np.concatenate([np.sin(2 * np.pi * pitch * seconds) * envelope for pitch in _CHIME_HZ])
-            pygame.mixer.Channel(1).play(pygame.mixer.Sound(buffer=(notes * 9000).astype(np.int16).tobytes()))
+            pygame.mixer.Channel(_CHIME).play(pygame.mixer.Sound(buffer=(notes * 9000).astype(np.int16).tobytes()))
 
     def update(self) -> None:
         """Call this every frame."""
-        if self._next is None or not self._next.sound.done():
+        while self._waiting and time.monotonic() > self._waiting[0].stale_at:
+            self._waiting.popleft()
+        if not self._waiting or pygame.mixer.Channel(_SPEECH).get_busy():
             return
-        try:
-            path = self._next.sound.result()
-            if time.monotonic() > self._next.stale_at:
-                self._next = None
-            elif not pygame.mixer.Channel(0).get_busy():
-                self._next = None
-                pygame.mixer.Channel(0).play(pygame.mixer.Sound(path))
-        except (KioskError, OSError, pygame.error) as error:
-            self._fail(error)
+        path = self._synthesiser.path(self._waiting[0].text)
+        if path.is_file():
+            try:
+                pygame.mixer.Channel(_SPEECH).play(pygame.mixer.Sound(path))
+                self._waiting.popleft()
+            except (OSError, pygame.error):  # a power cut can leave the file empty
+                path.unlink(missing_ok=True)
+                self.prepare([])
 
     def close(self) -> None:
-        self._renderer.shutdown(cancel_futures=True)
-        self._synthesiser.close()
+        self._rehearsal.close()
         pygame.mixer.quit()
-
-    def _fail(self, error: Exception) -> None:
-        self.trouble, self._next = f"{error} Carrying on with captions only.", None

@@ -16,11 +16,12 @@ from pathlib import Path
 import harness
 import numpy as np
 
+from kiosk import pipeline
 from kiosk.capture.sources import open_file
 from kiosk.cli.shared import print_table
 from kiosk.coach.events import Hold, Named
 from kiosk.content import catalogue
-from kiosk.pipeline import make_namer, moments
+from kiosk.pipeline import make_namer, sights
 from kiosk.simulation.practice import random_attempt
 from kiosk.simulation.scene import PasserBy, Scene
 from kiosk.starters import starter_templates
@@ -106,7 +107,7 @@ def measure(path, kind, scene, attempt, rows, peer, namer):
 
 def recognition(path, namer, attempt, start_s, end_s):
     with contextlib.closing(open_file(Path(path))) as source:
-        events = [event for moment in moments(source, namer) for event in moment.events]
+        events = list(pipeline.events(sights(source), namer))
     holds = [event for event in events if isinstance(event, Hold)]
     hold = max(holds, key=lambda each: min(each.end_s, end_s) - max(each.start_s, start_s), default=None)
     named_s = min(

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from kiosk.locations import default_database
+from kiosk.voice.engines import Pyttsx3
 from kiosk.voice.synthesis import Synthesiser
 
 NO_DISPLAY = {"DISPLAY": None, "WAYLAND_DISPLAY": None, "SDL_VIDEODRIVER": None}
@@ -38,16 +39,20 @@ def test_in_a_window_the_cue_reaches_the_speaker(command, cli, leaning_clip, tmp
     write_clip(tmp_path / "long.mp4", (frame for _ in range(3) for frame in open_file(leaning_clip)))
     heard = tmp_path / "speaker.raw"
     environment = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "disk", "SDL_DISKAUDIOFILE": heard}
-    result = command("run", "--source", tmp_path / "long.mp4", "--windowed", YOGA_KIOSK_CACHE=tmp_path, **environment)
+    result = command(
+        "run", "--source", tmp_path / "long.mp4", "--windowed", "--guest", YOGA_KIOSK_CACHE=tmp_path, **environment
+    )
     assert result.returncode == 0, result.stderr
     [hold] = stored_holds(cli)
-    cue = np.frombuffer(Synthesiser(tmp_path / "speech").path(hold["cues"][0]["text"]).read_bytes()[44:], np.int16)
+    cue = np.frombuffer(
+        Synthesiser(tmp_path / "speech", Pyttsx3()).path(hold["cues"][0]["text"]).read_bytes()[44:], np.int16
+    )
     loudest = cue[abs(cue).argmax() :][:200]
     assert loudest.std() > 1000 and loudest.tobytes() in heard.read_bytes()
 
 
 def test_with_no_audio_device_it_says_so_once_and_carries_on(command, cli, leaning_clip):
-    result = command("run", "--source", leaning_clip, SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="none-such")
+    result = command("run", "--source", leaning_clip, "--guest", SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="none-such")
     assert result.stderr == "No audio device was found. Connect a speaker. Carrying on with captions only.\n"
     assert stored_holds(cli)[0]["cues"][0]["check"] == "trunk-lean"
 

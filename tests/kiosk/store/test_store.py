@@ -1,13 +1,16 @@
 import sqlite3
+from functools import partial
 
 import pytest
+from sqlite_utils import Database
 
 from kiosk.coach.events import Cue, Hold
 from kiosk.errors import KioskError
-from kiosk.store import database
+from kiosk.starters import starter_template
 from kiosk.store.database import open_database
 from kiosk.store.history import Session, save_hold, sessions
 from kiosk.store.recorder import Recorder
+from kiosk.store.schema import migrations
 from kiosk.store.templates import Templates
 from poses.families import Family
 from poses.skeleton import Joint
@@ -74,13 +77,36 @@ def test_a_file_that_is_no_database_is_explained(path):
 
 
 def test_a_hold_that_meets_a_lock_is_kept_and_saved_later(path, monkeypatch):
-    monkeypatch.setattr(database, "_LOCK_WAIT_S", 0)
-    recorder = Recorder(path)
+    monkeypatch.setattr("kiosk.store.recorder._LOCK_WAIT_S", 0)
+    patient, hasty = Recorder(path), Recorder(path)
     with open_database(path) as db:
         db.execute("begin immediate")
-        recorder.save(UNNAMED)
-        with pytest.raises(KioskError, match=r"1 of the session's holds could not be saved.*locked"):
-            recorder.close()
+        for recorder in (patient, hasty):
+            recorder.keep(partial(save_hold, session=Session(), hold=UNNAMED))
+        with pytest.raises(KioskError, match=r"1 records could not be saved.*locked"):
+            hasty.close()
+        assert "locked" in patient.after(lambda: patient.trouble).result()
         db.execute("rollback")
-        recorder.close()
+        patient.retry()
+        assert patient.after(lambda: patient.trouble).result() is None
         assert [holds for _, holds in sessions(db)] == [[UNNAMED]]
+    patient.close()
+
+
+def test_a_database_of_the_first_format_opens_whole(path):
+    db = Database(path)
+    migrations.apply(db, stop_before="members_and_staff")
+    content = starter_template("warrior-2").model_dump_json(exclude={"version"})
+    db.execute("insert into templates values ('t', 'warrior-2', 1, '2026', ?)", [content])
+    db.execute("insert into publications values ('p', 't', '2026')")
+    db.execute("insert into sessions values ('s', null, '2026-12-01T10:00:00.000+00:00')")
+    db.execute(
+        """insert into holds values ('h', 's', 1, 9, 'standing', 'left', 87, '{"trunk": 87.0}', 64, 90.5, 't')"""
+    )
+    db.execute("insert into cues values ('c', 'h', 3, 'trunk-lean', ?, 22, 1, 10, 'pelvis neck')", [CUE.text])
+    db.close()
+    path.chmod(0o644)
+    with open_database(path) as db:
+        assert list(sessions(db)) == [(Session("s", None, "2026-12-01T10:00:00.000+00:00", seconds=9), [GRADED])]
+        assert list(db.execute("select pose, started from cues")) == [("warrior-2", "2026-12-01T10:00:00.000+00:00")]
+    assert path.stat().st_mode & 0o777 == 0o600

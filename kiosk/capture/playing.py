@@ -1,0 +1,33 @@
+"""A source that another thread can stop, and slow down while nobody is there."""
+
+import threading
+import time
+from collections.abc import Iterator
+
+from kiosk.capture.frame import Frame, Source
+
+# Often enough to notice someone stepping up.
+_DOZING_LOOK_S = 0.25
+
+
+class Playing:
+    def __init__(self, source: Source, paced: bool) -> None:
+        """With `paced`, a file is played at its own speed."""
+        self.name, self.live, self.still = source.name, source.live, source.still
+        self.stopped = threading.Event()
+        self.dozing = False
+        self._source, self._paced = source, paced and not source.live
+
+    def __iter__(self) -> Iterator[Frame]:
+        start, looked_s = time.monotonic(), -_DOZING_LOOK_S
+        for frame in self._source:
+            if self.stopped.wait(max(start + frame.time_s - time.monotonic(), 0) if self._paced else 0):
+                return
+            if not self.dozing or frame.time_s - looked_s >= _DOZING_LOOK_S:
+                looked_s = frame.time_s
+                yield frame
+            if self.dozing and self.live:
+                self.stopped.wait(_DOZING_LOOK_S)
+
+    def close(self) -> None:
+        self._source.close()

@@ -1,0 +1,46 @@
+"""The checklist of cautions."""
+
+from collections.abc import Callable, Collection
+from functools import partial
+
+from kiosk.screen.canvas import Button
+from kiosk.screen.pages.choice import Choice, Option
+from kiosk.screen.pages.page import Action
+from kiosk.screen.theme import SMALL
+from poses.cautions import Caution
+
+LABELS = {
+    Caution.KNEE: "Knees",
+    Caution.BACK: "Lower back",
+    Caution.NECK: "Neck",
+    Caution.SHOULDER: "Shoulders",
+    Caution.WRIST: "Wrists",
+    Caution.PREGNANCY: "Pregnancy",
+    Caution.BLOOD_PRESSURE: "Blood pressure",
+    Caution.OSTEOPOROSIS: "Osteoporosis",
+    Caution.GLAUCOMA: "Glaucoma",
+    Caution.BALANCE: "Balance",
+    Caution.NO_FLOOR: "Can't get to the floor",
+}
+
+
+def checklist(
+    title: str,
+    about: str,
+    done: Callable[[frozenset[Caution]], object],
+    back: Action,
+    ticked: Collection[Caution] = (),
+) -> Choice:
+    """Its type is small, so that it cannot be read across the room."""
+    chosen = set(ticked)
+
+    def options() -> list[Option]:
+        return [
+            Option(label, partial(chosen.symmetric_difference_update, {caution}), ticked=caution in chosen)
+            for caution, label in LABELS.items()
+        ]
+
+    def buttons() -> list[Button]:
+        return [Button("Continue" if chosen else "None of these", lambda: done(frozenset(chosen)), "main")]
+
+    return Choice(title, about, options, back, buttons, shape=(3, 4), size=SMALL)

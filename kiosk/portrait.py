@@ -1,0 +1,50 @@
+"""Pictures of a pose's mannequin, for the screen, the staff pages and reports."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from poses.figure import limbs, shade
+from poses.geometry import yaw_matrix
+from poses.skeleton import Array, Joint
+
+_BODY, _LIT = np.array([196, 236, 228], np.float32), np.array([255, 186, 48], np.float32)
+# It is seen from a little above, so that a body on the floor shows more than its edge.
+_DIP_RAD = np.radians(10)
+_DIP = np.array([[1, 0, 0], [0, np.cos(_DIP_RAD), -np.sin(_DIP_RAD)], [0, np.sin(_DIP_RAD), np.cos(_DIP_RAD)]])
+_MARGIN_M = 0.05
+# Curled-up poses are not blown up to fill the box.
+_LEAST_SPAN_M = 1.25
+
+
+class Portrait(NamedTuple):
+    rgba: Array  # (height, width, 4) uint8
+    pixels: Array  # (joints, 2)
+    view: Array  # (3, 3): takes a direction in the body's frame to right, down and toward the viewer
+
+
+def portrait(
+    joints: Array,
+    size: tuple[int, int],
+    lit: Collection[Joint] = (),
+    turn_rad: float = 0.0,
+    *,
+    mirrored: bool = False,
+    turning: bool = False,
+) -> Portrait:
+    """`turning` keeps the size and the middle the same at every turn."""
+    view = np.diag([-1 if mirrored else 1, -1, 1]) @ _DIP @ yaw_matrix(turn_rad)
+    body = limbs(joints - (joints.min(axis=0) + joints.max(axis=0)) / 2, lit)
+    turns = yaw_matrix(np.arange(0, 2 * np.pi, 0.2)) if turning else yaw_matrix(turn_rad)[None]
+    seen = body.ends.reshape(-1, 3) @ np.swapaxes(view @ yaw_matrix(-turn_rad) @ turns, 1, 2)
+    reach = body.radii.reshape(-1, 1) + _MARGIN_M
+    low, high = (seen - reach).min(axis=(0, 1)), (seen + reach).max(axis=(0, 1))
+    px_a_metre = float((np.array(size) / np.maximum(high - low, _LEAST_SPAN_M)[:2]).min())
+    offset = np.array([*size, 0]) / 2 - (low + high) / 2 * px_a_metre
+    cover, light, glow = shade(body._replace(ends=body.ends @ view.T * px_a_metre + offset), size, px_a_metre)
+    covered, rgba = cover > 0, np.zeros((*cover.shape, 4), np.uint8)
+    colour = (_BODY + glow[covered, None] * (_LIT - _BODY)) * light[covered, None]
+    rgba[covered] = np.column_stack([colour, 255 * cover[covered]]).clip(0, 255)
+    centred = joints - (joints.min(axis=0) + joints.max(axis=0)) / 2
+    return Portrait(rgba, (centred @ view.T * px_a_metre + offset)[:, :2], view)

@@ -1,0 +1,173 @@
+"""Text, cards and buttons on a screen of any size. Boxes are in the units of a 1080p screen, either way up."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+import pygame
+from pygame import FRect
+
+from kiosk.screen import theme
+from kiosk.screen.theme import CALM, GAP, LABEL, LEADING, NIGHT, NOTICE, PANEL, PAPER, QUIET, ROUND, TRACK, Colour
+from poses.skeleton import Array
+
+Align = Literal["left", "centre", "right"]
+Look = Literal["plain", "main", "warning"]
+_LEAST_SIZE = 24
+_PAGE_S = 2.5
+_FACES: dict[Look, tuple[Colour, Colour]] = {"plain": (TRACK, PAPER), "main": (CALM, NIGHT), "warning": (NOTICE, NIGHT)}
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    action: Callable[[], object]
+    look: Look = "plain"
+
+
+def grid(box: FRect, columns: int, rows: int = 1, gap: float = GAP) -> list[FRect]:
+    """Row by row."""
+    width, height = (box.width - gap * (columns - 1)) / columns, (box.height - gap * (rows - 1)) / rows
+    return [
+        FRect(box.left + column * (width + gap), box.top + row * (height + gap), width, height)
+        for row in range(rows)
+        for column in range(columns)
+    ]
+
+
+def cut(box: FRect, side: Literal["top", "bottom", "left", "right"], size: float, gap: float = GAP) -> FRect:
+    """Take a strip off `box`, which shrinks."""
+    upright = side in ("top", "bottom")
+    strip = FRect(0, 0, box.width, size) if upright else FRect(0, 0, size, box.height)
+    if side in ("top", "left"):
+        strip.topleft = box.topleft
+        box.move_ip((0, size + gap) if upright else (size + gap, 0))
+    else:
+        strip.bottomright = box.bottomright
+    box.size = (box.width, box.height - size - gap) if upright else (box.width - size - gap, box.height)
+    return strip
+
+
+class Canvas:
+    """For one frame. It remembers where its buttons went."""
+
+    def __init__(self, surface: pygame.Surface, focus: int | None = None) -> None:
+        width, height = surface.get_size()
+        self.surface, self.portrait = surface, height > width
+        self.unit = min(max(width, height) / 1920, min(width, height) / 1080)
+        self.area = FRect(0, 0, width / self.unit, height / self.unit)
+        self.buttons: list[tuple[pygame.Rect, Button]] = []
+        self._focus = focus
+
+    def inner(self) -> FRect:
+        return self.area.inflate(-2 * theme.MARGIN, -2 * theme.MARGIN)
+
+    def px(self, box: FRect) -> pygame.Rect:
+        return pygame.Rect(*(round(value * self.unit) for value in box))
+
+    def card(self, box: FRect, colour: Colour = PANEL, edge: float = 0) -> None:
+        pygame.draw.rect(self.surface, colour, self.px(box), round(edge * self.unit), round(ROUND * self.unit))
+
+    def write(
+        self, text: str, box: FRect, size: float, colour: Colour = PAPER, align: Align = "centre", plain: bool = False
+    ) -> None:
+        """Wrapped, and made smaller until it fits. What still does not fit is cut off with an ellipsis."""
+        while True:
+            size_px = math.ceil(size * self.unit)
+            lines = theme.wrapped(text, size_px, self.px(box).width, plain)
+            room = max(int(box.height / (size * LEADING)), 1)
+            whole = " ".join(lines) == " ".join(text.split())
+            if (len(lines) <= room and whole and size <= box.height) or size <= _LEAST_SIZE:
+                break
+            size = max(size * 0.92, _LEAST_SIZE)
+        if len(lines) > room:
+            lines = (*lines[: room - 1], f"{lines[room - 1][:-2]}…")
+        elif align == "centre":
+            lines = theme.balanced(text, size_px, self.px(box).width, plain)
+        self.set_lines(lines, box, size_px, colour, align, plain)
+
+    def announce(
+        self, text: str, box: FRect, colour: Colour = PAPER, align: Align = "centre", shown_s: float = 0.0
+    ) -> None:
+        """To be read from the mat, so never smaller: what does not fit takes turns."""
+        size_px = math.ceil(theme.FAR * self.unit)
+        lines, room = theme.balanced(text, size_px, self.px(box).width), max(int(box.height / (theme.FAR * LEADING)), 1)
+        pages = max(math.ceil(len(lines) / room), 1)
+        first = int(shown_s / _PAGE_S) % pages * room
+        self.set_lines(lines[first : first + room], box, size_px, colour, align, False)
+
+    def set_lines(
+        self, lines: Sequence[str], box: FRect, size_px: int, colour: Colour, align: Align, plain: bool
+    ) -> None:
+        area, pitch = self.px(box), size_px * LEADING
+        for number, line in enumerate(lines):
+            letters = theme.lettering(line, size_px, colour, plain)
+            place = letters.get_rect(center=(area.centerx, area.centery + (number - (len(lines) - 1) / 2) * pitch))
+            place.x = {"left": area.left, "centre": place.x, "right": area.right - place.width}[align]
+            self.surface.blit(letters, place)
+
+    def touchable(self, button: Button, box: FRect, colour: Colour = PANEL) -> None:
+        """A card that acts as a button. The caller draws on it."""
+        self.card(box, colour)
+        if len(self.buttons) == self._focus:
+            self.card(box.inflate(18, 18), PAPER, edge=5)
+        self.buttons.append((self.px(box), button))
+
+    def button(self, button: Button, box: FRect, size: float = LABEL) -> None:
+        face, ink = _FACES[button.look]
+        self.touchable(button, box, face)
+        self.write(button.label, box.inflate(-min(box.width / 7, 48), -10), size, ink)
+
+    def row(self, buttons: Sequence[Button], box: FRect, widest: float = 440) -> None:
+        """Ranged right, as a page's last line."""
+        width = min(box.width, len(buttons) * (widest + GAP) - GAP)
+        for button, place in zip(
+            buttons, grid(box.move_to(width=width, right=box.right), len(buttons) or 1), strict=False
+        ):
+            self.button(button, place)
+
+    def tick_box(self, box: FRect, ticked: bool) -> None:
+        square = FRect(0, 0, 52, 52).move_to(center=box.center)
+        pygame.draw.rect(
+            self.surface,
+            CALM if ticked else QUIET,
+            self.px(square),
+            0 if ticked else round(4 * self.unit),
+            round(10 * self.unit),
+        )
+        if ticked:
+            self.line(np.array([[-14, 1], [-4, 12], [15, -12]]) + square.center, 8, NIGHT)
+
+    def line(self, points: Array, width: float, colour: Colour) -> None:
+        """Through `points` (n, 2), with round ends."""
+        points, radius = points * self.unit, width * self.unit / 2
+        for start, end in pairwise(points):
+            side = (end - start)[::-1] * [-1, 1] * radius / max(float(np.hypot(*(end - start))), 1e-6)
+            self._polygon(np.array([start + side, end + side, end - side, start - side]), colour)
+        for point in points:
+            pygame.draw.aacircle(self.surface, colour, point.tolist(), radius)
+
+    def arrow(self, start: Array, direction: Array, length: float) -> None:
+        """White, with a dark edge, so that it shows on any picture."""
+        along = direction / max(float(np.hypot(*direction)), 1e-6)
+        axes = np.array([along, along[::-1] * [-1, 1]]) * length
+        half = np.array([[0.0, 0.11], [0.55, 0.11], [0.55, 0.3], [1.0, 0.0]])
+        outline = np.concatenate([half, half[-2::-1] * [1, -1]]) @ axes + start
+        self.line(np.concatenate([outline, outline[:1]]), length * 0.12, NIGHT)
+        self._polygon(outline * self.unit, PAPER)
+
+    def ring(self, box: FRect, share: float) -> None:
+        radius = min(box.size) / 2 * self.unit
+        centre, thickness = self.px(box).center, radius * 0.15
+        pygame.draw.aacircle(self.surface, TRACK, centre, radius, round(thickness))
+        if share > 0:
+            angles = np.linspace(0, 2 * np.pi * min(share, 1), 90)
+            rim = np.stack([np.sin(angles), -np.cos(angles)], axis=1)
+            self._polygon(np.concatenate([rim * radius, rim[::-1] * (radius - thickness)]) + centre, CALM)
+
+    def _polygon(self, points_px: Array, colour: Colour) -> None:
+        pygame.draw.polygon(self.surface, colour, points_px.tolist())
+        pygame.draw.aalines(self.surface, colour, True, points_px.tolist())

@@ -1,0 +1,60 @@
+"""The shaded figure that shows a pose."""
+
+import functools
+
+import cv2
+import numpy as np
+import pygame
+from pygame import FRect
+
+from kiosk.portrait import Portrait, portrait
+from kiosk.screen.canvas import Canvas
+from poses.correction import Move
+from poses.skeleton import Array, Joint
+
+# Shading more pixels than this would hold a frame up, so a larger figure is scaled.
+_MOST_PIXELS = 480 * 420
+_TURN_STEPS = 90
+# A move with less of its length across the picture than this cannot be shown by an arrow in it.
+_ACROSS_SHARE = 0.75
+_TURNED_RAD = 1.25
+
+
+def is_across(move: Move) -> bool:
+    return bool(np.hypot(*move.direction[:2]) >= _ACROSS_SHARE)
+
+
+@functools.lru_cache(maxsize=24)
+def _drawn(
+    body: bytes, size: tuple[int, int], lit: tuple[Joint, ...], turn_rad: float, turning: bool
+) -> tuple[pygame.Surface, Portrait]:
+    shrink = min((_MOST_PIXELS / (size[0] * size[1])) ** 0.5, 1)
+    small = max(round(size[0] * shrink), 1), max(round(size[1] * shrink), 1)
+    picture = portrait(np.frombuffer(body).reshape(-1, 3), small, lit, turn_rad, mirrored=True, turning=turning)
+    surface = pygame.image.frombytes(
+        cv2.resize(picture.rgba, size, interpolation=cv2.INTER_CUBIC).tobytes(), size, "RGBA"
+    )
+    return surface.convert_alpha(), picture._replace(rgba=picture.rgba[:0], pixels=picture.pixels / shrink)
+
+
+def draw_figure(
+    canvas: Canvas, box: FRect, joints: Array, lit: tuple[Joint, ...] = (), move: Move | None = None
+) -> None:
+    """As in a mirror. It turns when a move toward the camera would not show."""
+    turn_rad = 0.0
+    if move and not is_across(move):
+        turn_rad = (
+            _TURNED_RAD if joints[move.joint, 0] < joints[:, 0].mean() else -_TURNED_RAD
+        )  # the joint comes nearer
+    area = canvas.px(box)
+    surface, picture = _drawn(joints.tobytes(), area.size, lit, turn_rad, False)
+    canvas.surface.blit(surface, area)
+    if move:
+        along = (picture.view @ move.direction)[:2]
+        canvas.arrow(picture.pixels[move.joint] / canvas.unit + box.topleft + 22 * along, along, 90)
+
+
+def draw_turning(canvas: Canvas, box: FRect, joints: Array, turns: float) -> None:
+    area = canvas.px(box)
+    turn_rad = 2 * np.pi * (round(turns * _TURN_STEPS) % _TURN_STEPS) / _TURN_STEPS
+    canvas.surface.blit(_drawn(joints.tobytes(), area.size, (), turn_rad, True)[0], area)

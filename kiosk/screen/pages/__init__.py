@@ -1,0 +1,1 @@
+"""Each page draws itself and reports touches; the journeys decide what follows."""

@@ -1,0 +1,65 @@
+"""What every page has."""
+
+from collections.abc import Callable, Sequence
+
+from pygame import FRect
+
+from kiosk.coach.sight import Sight
+from kiosk.screen.canvas import Button, Canvas, cut
+from kiosk.screen.theme import HEADING, LABEL, NOTICE, QUIET
+
+Action = Callable[[], object]
+
+
+class Page:
+    watches = False  # it needs every frame of the camera
+    moves = False  # it is drawn every frame, and not only after a touch
+    idle_s = 60.0  # untouched for this long, it gives way to the welcome screen
+    message = ""  # why the last thing that was tried did not work
+
+    def draw(self, canvas: Canvas) -> None:
+        raise NotImplementedError
+
+    def see(self, sight: Sight) -> bool:
+        """Whether it now looks different."""
+        return False
+
+    def press(self, key: int) -> bool:
+        """Whether it took the key. If not, the key moves between the buttons."""
+        return False
+
+    def type(self, text: str) -> None:
+        """From a keyboard or a card scanner."""
+
+    def back(self) -> None:
+        """On Escape."""
+
+    def close(self) -> None:
+        """When the kiosk stops."""
+
+
+class Form(Page):
+    """A heading, a line of explanation, a body, and buttons along the bottom."""
+
+    def __init__(self, title: str, about: str = "", back: Action | None = None) -> None:
+        self.title, self.about, self._back = title, about, back
+
+    def back(self) -> None:
+        if self._back:
+            self._back()
+
+    def heading(self, canvas: Canvas) -> FRect:
+        """Returns the rest of the page."""
+        box = canvas.inner()
+        canvas.write(self.title, cut(box, "top", 180 if canvas.portrait else 96, 0), HEADING, align="left")
+        line, colour = self.message or self.about, NOTICE if self.message else QUIET
+        canvas.write(line, cut(box, "top", 150 if canvas.portrait else 96), LABEL - 4, colour, "left", plain=True)
+        return box
+
+    def footer(self, canvas: Canvas, box: FRect, buttons: Sequence[Button]) -> None:
+        if self._back:
+            canvas.button(Button("Back", self._back), cut(box, "left", 200 if canvas.portrait else 260))
+        canvas.row(buttons, box)
+
+
+FOOTER = 110

@@ -1,0 +1,217 @@
+"""The page that is up while someone practises."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import pygame
+from pygame import FRect
+
+from kiosk.coach.activity import Showing
+from kiosk.coach.events import Cue, Event, Fixed, Named, Notice
+from kiosk.coach.guide import Guide
+from kiosk.coach.lines import Line
+from kiosk.coach.practice import Command, Practice
+from kiosk.coach.sight import Sight
+from kiosk.screen.canvas import Button, Canvas, Look, cut, grid
+from kiosk.screen.mannequin import draw_figure
+from kiosk.screen.mirror import Mirror
+from kiosk.screen.pages.page import Action, Page
+from kiosk.screen.pages.stage import LINE, Stage
+from kiosk.screen.theme import CALM, LABEL, NOTICE, PAPER, QUIET, SMALL, TRACK, Colour
+from kiosk.voice.voice import Voice
+from poses.correction import Move, mending_move
+from poses.geometry import yaw_matrix
+from poses.likeness import heading_rad
+from poses.skeleton import Array
+
+_FIXED_S = 3.0
+# With no timer, the ring goes round once in this long.
+_LAP_S = 30.0
+_COUNTDOWN_S = 45.0
+# A presentation clicker sends Page Down and Page Up or the arrows, and B, a full stop, F5 or Escape.
+_KEYS = {
+    Command.PAUSE: (pygame.K_SPACE, pygame.K_p, pygame.K_b, pygame.K_PERIOD, pygame.K_F5, pygame.K_ESCAPE),
+    Command.SKIP: (pygame.K_s, pygame.K_PAGEDOWN, pygame.K_RIGHT),
+    Command.EASIER: (pygame.K_e, pygame.K_PAGEUP, pygame.K_LEFT),
+    Command.HURTS: (pygame.K_h,),
+    Command.STOP: (pygame.K_x,),
+}
+_LETTERS = (pygame.K_s, pygame.K_e, pygame.K_h, pygame.K_x)
+
+
+class Practising(Page):
+    watches = moves = True
+    idle_s = float("inf")  # the practice minds that itself
+
+    def __init__(
+        self,
+        practice: Practice,
+        voice: Voice,
+        hear: Callable[[Sequence[Event]], object],
+        ended: Action,
+        hide_scores: bool,
+    ) -> None:
+        self.practice = practice
+        self._voice, self._hear, self._ended, self._hide_scores = voice, hear, ended, hide_scores
+        self._mirror, self._trouble = Mirror(), ""
+        self._fixed_s = float("-inf")
+        self._standing: Cue | None = None
+        self._subject: object = None
+        self._figure: Array | None = None
+        self._turned = False
+        self._moves: tuple[Move | None, Move | None] = None, None  # on the member, and on the figure
+
+    def see(self, sight: Sight) -> bool:
+        self._mirror.see(sight)
+        self._trouble = sight.frame.trouble or ""
+        events = self.practice.see(sight)
+        showing = self.practice.activity.showing
+        self._turn_figure(showing, sight)
+        if showing.cue is not self._standing:
+            if self._standing:
+                self._voice.unsay(self._standing.text)
+            self._standing, self._moves = showing.cue, (None, None)
+            if showing.cue and showing.cue.broken and sight.skeleton and self._figure is not None:
+                own, shown = (mending_move(showing.cue.broken, body) for body in (sight.skeleton.joints, self._figure))
+                # The figure's is the surer, since the member's own rests on the very joints that are astray.
+                self._moves = own and shown and own._replace(direction=shown.direction), shown
+        self._tell(events)
+        return True
+
+    def press(self, key: int) -> bool:
+        """While it is paused, a clicker's keys go round the buttons, so that all of them can be reached."""
+        command = next((command for command, keys in _KEYS.items() if key in keys), None)
+        if key == pygame.K_m:
+            self._mute()
+        elif self.practice.paused and key in (pygame.K_SPACE, pygame.K_p):
+            self._obey(Command.RESUME)
+        elif command and (not self.practice.paused or key in _LETTERS):
+            self._obey(command)
+        else:
+            return False
+        return True
+
+    def stop(self) -> None:
+        self._obey(Command.STOP)
+
+    def close(self) -> None:
+        self._hear(self.practice.finish())
+
+    @property
+    def caption(self) -> tuple[str, Colour, float]:
+        """With how long it has been up."""
+        practice, showing, now_s = self.practice, self.practice.activity.showing, self.practice.now_s
+        if self._trouble:
+            return self._trouble, NOTICE, now_s
+        if showing.cue:
+            return showing.cue.text, NOTICE, now_s - showing.cue.time_s
+        if notice := practice.script.current:
+            return notice.text, PAPER, now_s - notice.time_s
+        if practice.away and practice.sign_out_in_s < _COUNTDOWN_S:
+            return f"Step onto the mat. Signing out in {math.ceil(max(practice.sign_out_in_s, 0))}.", PAPER, 0
+        if practice.paused:
+            return Line.PAUSED, PAPER, 0
+        if practice.framing or practice.away:
+            return practice.framing or Line.STEPPED_OFF, PAPER, now_s
+        if now_s - self._fixed_s < _FIXED_S:
+            return "That's it. Well done.", CALM, 0
+        return showing.prompt, QUIET, now_s
+
+    def draw(self, canvas: Canvas) -> None:
+        stage, showing = Stage.on(canvas), self.practice.activity.showing
+        self._mirror.draw(canvas, stage.mirror, showing, self._moves[0])
+        self._draw_title(canvas, stage, showing)
+        self._draw_card(canvas, stage.card, showing)
+        text, colour, shown_s = self.caption
+        canvas.announce(text, stage.caption, colour, shown_s=shown_s)
+        stage.draw_controls(canvas, self._controls())
+
+    def _turn_figure(self, showing: Showing, sight: Sight) -> None:
+        """Once the member is in the pose, the figure faces the way that they do."""
+        subject = showing.template, showing.side, showing.easier
+        if subject != self._subject:
+            self._subject, self._turned = subject, False
+            self._figure = showing.template.shown(showing.side, showing.easier) if showing.template else None
+        if showing.in_pose and not self._turned and self._figure is not None and sight.skeleton:
+            eighths = round(float(heading_rad(self._figure, sight.skeleton.joints)) / (math.pi / 4))
+            self._figure, self._turned = self._figure @ yaw_matrix(eighths * math.pi / 4).T, True
+
+    def _controls(self) -> list[Button]:
+        def button(label: str, command: Command, look: Look = "plain") -> Button:
+            return Button(label, partial(self._obey, command), look)
+
+        return [
+            button("Carry on", Command.RESUME, "main") if self.practice.paused else button("Pause", Command.PAUSE),
+            button("That hurts", Command.HURTS, "warning"),
+            button("Easier", Command.EASIER),
+            *[button("Skip", Command.SKIP)] * isinstance(self.practice.activity, Guide),
+            Button("Unmute" if self._voice.muted else "Mute", self._mute),
+            Button("Stop", self.stop),
+        ]
+
+    def _draw_title(self, canvas: Canvas, stage: Stage, showing: Showing) -> None:
+        if showing.step and showing.step[1] > 1:
+            done, count = showing.step
+            for number, place in enumerate(
+                grid(FRect(32, canvas.area.top + 10, canvas.area.width - 64, 12), count, 1, 6)
+            ):
+                canvas.card(place if number == done else place.inflate(0, -5), CALM if number <= done else TRACK)
+        title = stage.title.copy()
+        if showing.side and not canvas.portrait:
+            canvas.announce(f"{showing.side.title()} side", cut(title, "right", 540, 0), QUIET, "right")
+        name = showing.template.pose.name if showing.template else "" if showing.step else "Free practice"
+        canvas.announce(name, title, align="centre" if canvas.portrait else "left", shown_s=self.practice.now_s)
+
+    def _draw_card(self, canvas: Canvas, card: FRect, showing: Showing) -> None:
+        canvas.card(card)
+        if self._figure is None:
+            hint = "" if showing.step else "The pose that you hold will show here."
+            canvas.write(hint, card.inflate(-120, -40), LABEL, QUIET, plain=True)
+            return
+        box = card.inflate(-44, -36)
+        numbers = cut(box, "right", 540) if canvas.portrait else cut(box, "bottom", 224, 6)
+        if canvas.portrait:
+            side = cut(numbers, "top", LINE, 4)
+            canvas.announce(f"{showing.side.title()} side" if showing.side else "", side, QUIET)
+        draw_figure(canvas, box, self._figure, showing.cue.joints if showing.cue else (), self._moves[1])
+        scored = showing.score is not None and not self._hide_scores
+        ring, score = grid(numbers, 2, 1, 0) if scored else (numbers, numbers)
+        held_s = showing.held_s or 0
+        seconds = math.ceil(max(showing.hold_s - held_s, 0)) if showing.hold_s else int(held_s)
+        canvas.ring(ring, held_s / showing.hold_s if showing.hold_s else held_s % _LAP_S / _LAP_S)
+        canvas.announce(
+            f"{seconds}" if seconds < 100 else f"{round(seconds / 60)}m",
+            ring,
+            QUIET if showing.held_s is None else PAPER,
+        )
+        if scored:
+            canvas.write("alignment", cut(score, "bottom", 60, -20), SMALL, QUIET, plain=True)
+            canvas.announce(f"{showing.score:.0f}", score, CALM)
+
+    def _obey(self, command: Command) -> None:
+        self._tell(self.practice.obey(command))
+
+    def _mute(self) -> None:
+        self._voice.muted = not self._voice.muted
+        self._voice.hush()
+
+    def _tell(self, events: Sequence[Event]) -> None:
+        for event in events:
+            match event:
+                case Notice():
+                    if event.urgent:
+                        self._voice.hush()
+                    self._voice.say(event.text)
+                case Named():
+                    self._voice.prepare(event.template.pose.cues)
+                    if self.practice.script.is_quiet and not self._voice.is_busy:
+                        self._voice.say(f"{event.template.pose.name}.")
+                case Cue():
+                    self._voice.say(event.text, first=True)
+                case Fixed():
+                    self._fixed_s = event.time_s
+                    self._voice.chime()
+        self._hear(events)
+        if self.practice.ending:
+            self._ended()

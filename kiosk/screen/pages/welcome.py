@@ -1,0 +1,87 @@
+"""The screen that waits for someone, and wakes when they step up."""
+
+from collections.abc import Callable
+
+import pygame
+
+from kiosk.coach.presence import is_on_mat
+from kiosk.coach.sight import Sight
+from kiosk.screen.canvas import Align, Button, Canvas, cut, grid
+from kiosk.screen.mannequin import draw_figure
+from kiosk.screen.pages.page import Action, Page
+from kiosk.screen.theme import CALM, NOTICE, PAPER, QUIET, SMALL
+from poses.skeleton import Array
+
+_DOZE_S = 15.0
+# A key that is not followed by Enter within this long was not a card.
+_SCAN_S = 5.0
+_PRIVACY = "The camera's picture is never stored, and never leaves this kiosk."
+
+
+class Welcome(Page):
+    idle_s = float("inf")
+
+    def __init__(
+        self,
+        figure: Array,
+        woken: Action,
+        guest: Action,
+        member: Callable[[str], object],
+        instructor: Action,
+    ) -> None:
+        """`member` takes the number that was scanned, or nothing."""
+        self.awake = False
+        self._figure, self._woken, self._guest, self._member, self._instructor = (
+            figure,
+            woken,
+            guest,
+            member,
+            instructor,
+        )
+        self._now_s = self._seen_s = self._typed_s = 0.0
+        self._scanned, self._trouble = "", ""
+
+    def see(self, sight: Sight) -> bool:
+        before, self._now_s = (self.awake, self._trouble), sight.time_s
+        self._trouble = sight.frame.trouble or ""
+        if is_on_mat(sight):
+            if not self.awake:
+                self._woken()
+            self._seen_s, self.awake = sight.time_s, True
+        elif sight.time_s - self._seen_s > _DOZE_S:
+            self.awake = False
+        return before != (self.awake, self._trouble)
+
+    def type(self, text: str) -> None:
+        self._scanned = (self._scanned * (self._now_s - self._typed_s < _SCAN_S) + text.strip())[-64:]
+        self._typed_s = self._now_s
+
+    def press(self, key: int) -> bool:
+        if key in (pygame.K_RETURN, pygame.K_KP_ENTER) and any(map(str.isdigit, self._scanned)):
+            number, self._scanned = self._scanned, ""
+            self._member(number)
+            return True
+        return False
+
+    def draw(self, canvas: Canvas) -> None:
+        box = canvas.inner().inflate(-40, 0)
+        footer = cut(box, "bottom", 84, 40)
+        picture = cut(box, "top", box.height * 0.42) if canvas.portrait else cut(box, "right", box.width * 0.4)
+        draw_figure(canvas, picture.inflate(-40, -80), self._figure)
+        align: Align = "centre" if canvas.portrait else "left"
+        words = box.move_to(height=min(box.height, 940 if canvas.portrait else 780), centery=box.centery)
+        choices = cut(words, "bottom", 340 if canvas.portrait else 170, 50)
+        title = cut(words, "top", 210 if canvas.portrait else 250, 0)
+        canvas.write("Welcome" if self.awake else "Yoga", title, 200, CALM if self.awake else PAPER, align)
+        line = "Touch the screen to begin." if self.awake else "Step onto the mat to begin."
+        canvas.announce(
+            "The camera has stopped." if self._trouble else line, words, NOTICE if self._trouble else PAPER, align
+        )
+        buttons = (
+            Button("Start as a guest", self._guest, "main" if self.awake else "plain"),
+            Button("I'm a member", lambda: self._member("")),
+        )
+        for button, place in zip(buttons, grid(choices, *((1, 2) if canvas.portrait else (2, 1))), strict=True):
+            canvas.button(button, place, 58)
+        canvas.button(Button("Instructor", self._instructor), cut(footer, "right", 230), SMALL)
+        canvas.write(self.message or _PRIVACY, footer, SMALL, NOTICE if self.message else QUIET, "left", plain=True)

@@ -1,0 +1,73 @@
+"""Staff accounts: a password for the staff pages, and a PIN for recording at the kiosk."""
+
+from dataclasses import dataclass, field
+
+from sqlite_utils import Database
+
+from kiosk.errors import KioskError
+from kiosk.store import secrets
+from kiosk.store.database import new_id, writing
+from kiosk.store.names import clean_name, searchable
+from kiosk.store.roles import Role
+
+SHORTEST_PASSWORD = 8
+
+
+@dataclass(frozen=True)
+class Account:
+    id: str
+    name: str
+    role: Role
+    password_hash: str = field(repr=False)
+    pin_hash: str | None = field(repr=False)
+
+
+class Accounts:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def all(self) -> list[Account]:
+        rows = self._db.execute("select id, name, role, password_hash, pin_hash from staff order by search_name")
+        return [Account(key, name, Role(role), password, pin) for key, name, role, password, pin in rows]
+
+    def find(self, name: str) -> Account | None:
+        return next((account for account in self.all() if searchable(account.name) == searchable(name)), None)
+
+    def require_free(self, name: str) -> None:
+        if self.find(clean_name(name)):
+            raise KioskError(f"{name} already has an account. To change it, run `staff remove` and then add it again.")
+
+    def add(self, name: str, role: Role, password: str, pin: str | None = None) -> Account:
+        if len(password) < SHORTEST_PASSWORD:
+            raise KioskError(f"A password needs at least {SHORTEST_PASSWORD} characters.")
+        account = Account(
+            new_id(), clean_name(name), role, secrets.hashed(password), secrets.hashed_pin(pin) if pin else None
+        )
+        with writing(self._db):
+            self.require_free(name)
+            self._db.execute(
+                "insert into staff values (?, ?, ?, ?, ?, ?)",
+                [account.id, account.name, searchable(name), role.value, account.password_hash, account.pin_hash],
+            )
+            secrets.forget_tries(self._db, searchable(name))
+        return account
+
+    def remove(self, name: str) -> Account:
+        account = self.find(name)
+        if account is None:
+            raise KioskError(f"There is no account called {name!r}. `yoga-kiosk staff list` shows them all.")
+        self._db.execute("delete from staff where id = ?", [account.id])
+        return account
+
+    def set_pin(self, account: Account, pin: str) -> None:
+        self._db.execute("update staff set pin_hash = ? where id = ?", [secrets.hashed_pin(pin), account.id])
+        secrets.forget_tries(self._db, account.id)
+
+    def log_in(self, name: str, password: str) -> Account | None:
+        account = self.find(name)
+        right = secrets.is_right(self._db, searchable(name), account.password_hash if account else None, password)
+        return account if right else None
+
+    def pin_is_right(self, account: Account, pin: str) -> bool:
+        """Counted apart from the password's tries, so that a prank at the kiosk locks nobody out of the pages."""
+        return secrets.is_right(self._db, account.id, account.pin_hash, pin)

@@ -1,0 +1,117 @@
+"""Members, and what they have asked the kiosk to remember."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlite_utils import Database
+
+from kiosk.errors import KioskError
+from kiosk.store import secrets
+from kiosk.store.database import new_id, now, writing
+from kiosk.store.names import bare, clean_name, clean_number, searchable, tidy
+from poses.cautions import Caution
+
+_SELECT = """select id, number, name, level, pin_hash is not null, consented is not null, hide_scores, cautions
+    from members"""
+
+
+@dataclass(frozen=True)
+class Member:
+    id: str
+    number: str
+    name: str
+    level: int = 1
+    has_pin: bool = False
+    consented: bool = False  # to history under their name
+    hide_scores: bool = False
+    cautions: frozenset[Caution] | None = field(default=None, repr=False)  # None until they have been asked
+
+
+class Members:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def add(self, number: str, name: str, level: int = 1) -> Member:
+        member = Member(new_id(), clean_number(number), clean_name(name), level)
+        with writing(self._db):
+            if self._one("number = ?", member.number):
+                raise KioskError(f"There is already a member with the number {member.number}.")
+            self._db.execute(
+                "insert into members (id, number, name, search_name, created, level) values (?, ?, ?, ?, ?, ?)",
+                [member.id, member.number, member.name, searchable(member.name), now(), level],
+            )
+        return member
+
+    def with_id(self, member_id: str) -> Member | None:
+        return self._one("id = ?", member_id)
+
+    def find(self, number: str) -> Member | None:
+        """Leading zeros may be left out, as long as only one member fits."""
+        return self._one("number = ?", tidy(number)) or self._one("ltrim(upper(number), '0') = ?", bare(number))
+
+    def require(self, number: str, exactly: bool = False) -> Member:
+        member = self.find(number)
+        if member is None:
+            raise KioskError(f"There is no member with the number {number!r}. Check it against the list of members.")
+        if exactly and member.number.upper() != tidy(number).upper():
+            raise KioskError(f"There is no member with the number {number!r}. Did you mean {member.number}?")
+        return member
+
+    def search(self, text: str = "", limit: int = -1, skip: int = 0) -> Iterator[Member]:
+        """By part of a name or number, in the order of their names."""
+        rows = self._db.execute(
+            f"{_SELECT} where instr(search_name, :text) or instr(lower(number), :text) "
+            "order by search_name, number limit :limit offset :skip",
+            {"text": searchable(text), "limit": limit, "skip": skip},
+        )
+        return map(_member, rows)
+
+    def has_history(self, member: Member) -> bool:
+        return self._db.execute("select 1 from sessions where member = ?", [member.id]).fetchone() is not None
+
+    def pin_is_right(self, member: Member, pin: str) -> bool:
+        [(stored,)] = self._db.execute("select (select pin_hash from members where id = ?)", [member.id])
+        return secrets.is_right(self._db, member.id, stored, pin)
+
+    def may_choose_pin(self, member: Member) -> bool:
+        """Whoever knows a number could claim it, so that is allowed only while there is nothing behind it."""
+        return not member.has_pin and not self.has_history(member)
+
+    def set_pin(self, member: Member, pin: str) -> None:
+        self._set(member, pin_hash=secrets.hashed_pin(pin))
+        secrets.forget_tries(self._db, member.id)
+
+    def set_consent(self, member: Member, given: bool) -> None:
+        """Withdrawing it also drops their cautions."""
+        self._set(member, **({"consented": now()} if given else {"consented": None, "cautions": None}))
+
+    def set_cautions(self, member: Member, cautions: Collection[Caution]) -> None:
+        """They are kept only with consent."""
+        self._db.execute(
+            "update members set cautions = ? where id = ? and consented is not null",
+            [" ".join(sorted(cautions)), member.id],
+        )
+
+    def set_name(self, member: Member, name: str) -> None:
+        self._set(member, name=clean_name(name), search_name=searchable(name))
+
+    def set_level(self, member: Member, level: int) -> None:
+        self._set(member, level=level)
+
+    def set_hide_scores(self, member: Member, hide: bool) -> None:
+        self._set(member, hide_scores=hide)
+
+    def _set(self, member: Member, **columns: object) -> None:
+        assignments = ", ".join(f"{column} = ?" for column in columns)
+        self._db.execute(f"update members set {assignments} where id = ?", [*columns.values(), member.id])
+
+    def _one(self, condition: str, value: str) -> Member | None:
+        rows = self._db.execute(f"{_SELECT} where {condition} limit 2", [value]).fetchall()
+        return _member(rows[0]) if len(rows) == 1 else None
+
+
+def _member(row: tuple[Any, ...]) -> Member:
+    member_id, number, name, level, has_pin, consented, hide_scores, cautions = row
+    remembered = None if cautions is None else frozenset(map(Caution, cautions.split()))
+    return Member(member_id, number, name, level, bool(has_pin), bool(consented), bool(hide_scores), remembered)

@@ -1,0 +1,57 @@
+"""People's names and members' numbers: what is accepted, and how they are compared."""
+
+import re
+import unicodedata
+
+from kiosk.errors import KioskError
+
+LONGEST_NAME, LONGEST_NUMBER = 120, 32
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff\u00ad"))
+_JOINERS = dict.fromkeys(map(ord, "\u200c\u200d"))  # part of the spelling in some scripts
+
+
+def tidy(text: str) -> str:
+    return " ".join(
+        text.split() if text.isascii() else unicodedata.normalize("NFC", text).translate(_INVISIBLE).split()
+    )
+
+
+def clean_name(text: str) -> str:
+    name = tidy(text)
+    if not name:
+        raise KioskError("The name is empty.")
+    if len(name) > LONGEST_NAME:
+        raise KioskError(f"The name is over {LONGEST_NAME} letters.")
+    if not name.translate(_JOINERS).isprintable() or "\ufffd" in name:
+        raise KioskError("The name holds a damaged or control character.")
+    return name
+
+
+def clean_number(text: str) -> str:
+    number = tidy(text)
+    if not number:
+        raise KioskError("The member number is empty.")
+    if re.fullmatch(r"\d([.,]\d+)?E\+\d+", number, re.IGNORECASE):
+        raise KioskError(f"A spreadsheet has rounded the number to {number}. Format its column as text.")
+    if re.fullmatch(r"\d{1,3}([., ']\d{3})+|\d+[.,]\d+", number):
+        raise KioskError(f"The number {number} is written as an amount. Format its column as text.")
+    if len(number) > LONGEST_NUMBER or not re.fullmatch(r"(?=.*[0-9])[A-Za-z0-9][A-Za-z0-9_/-]*", number):
+        raise KioskError(
+            f"{number[:40]!r} is not a member number. One has a digit, and up to {LONGEST_NUMBER} letters, digits, "
+            "hyphens and slashes."
+        )
+    return number
+
+
+def bare(number: str) -> str:
+    """What is left of a number once a spreadsheet, or someone in a hurry, has dropped its leading zeros."""
+    return tidy(number).upper().lstrip("0")
+
+
+def searchable(name: str) -> str:
+    """Without case or accents."""
+    if name.isascii():
+        return tidy(name).lower()
+    return "".join(
+        each for each in unicodedata.normalize("NFKD", tidy(name).casefold()) if not unicodedata.combining(each)
+    )

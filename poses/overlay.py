@@ -1,0 +1,40 @@
+"""Lays a template's body over a member in the camera's picture."""
+
+import numpy as np
+
+from poses.figure import Limbs, limbs
+from poses.geometry import length, yaw_matrix
+from poses.likeness import Gallery
+from poses.skeleton import Array, Joint, Side, Skeleton, mirror_joints
+from poses.template import Template
+
+# The picture's perspective is taken to be that of a camera hung as advised.
+_CAMERA_HEIGHT_M, _CAMERA_DISTANCE_M = 1.1, 2.8
+# What is on the floor and the hips hold the outline in place, so that it does not follow a lean.
+_ANCHOR_WEIGHT, _ON_FLOOR_M = 12.0, 0.15
+
+
+def fitted_limbs(template: Template, side: Side | None, skeleton: Skeleton, pixels: Array) -> Limbs:
+    """In pixels. It is whichever of the pose's forms is likest the member, so it asks for no more range than theirs."""
+    forms = template.forms[template.sound_forms]
+    forms = mirror_joints(forms) if side == "right" else forms
+    apart_deg = Gallery(forms).by_heading_deg(skeleton)
+    form, heading = np.unravel_index(apart_deg.argmin(), apart_deg.shape)
+    joints = forms[form] @ yaw_matrix(2 * np.pi * int(heading) / apart_deg.shape[1])
+    joints = joints - [joints[:, 0].mean(), joints[:, 1].min(), joints[:, 2].mean()]
+    anchored = joints[:, 1] < _ON_FLOOR_M
+    anchored[[Joint.PELVIS, Joint.LEFT_HIP, Joint.RIGHT_HIP]] = True
+    weights = np.where(anchored, _ANCHOR_WEIGHT, 1) * (skeleton.confidence + 0.05)
+    flat = _project(joints)
+    middle, theirs = (np.average(points, axis=0, weights=weights) for points in (flat, pixels))
+    scale = np.average(length(pixels - theirs), weights=weights) / np.average(length(flat - middle), weights=weights)
+    body = limbs(joints)
+    return Limbs((_project(body.ends) - middle) * scale + theirs, body.radii * _nearness(body.ends) * scale, body.lit)
+
+
+def _nearness(points: Array) -> Array:
+    return _CAMERA_DISTANCE_M / np.maximum(_CAMERA_DISTANCE_M - points[..., 2], 0.5)
+
+
+def _project(points: Array) -> Array:
+    return (points[..., :2] - [0, _CAMERA_HEIGHT_M]) * [1, -1] * _nearness(points)[..., None]

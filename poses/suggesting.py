@@ -1,0 +1,49 @@
+"""What a new pose can borrow from the poses that are most like it."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from poses.editing import RefusedEdit, edited
+from poses.geometry import unit
+from poses.likeness import unlikeness_deg
+from poses.skeleton import Array, Joint, mirror_joints
+from poses.template import Check, Template
+
+_DONORS = 3
+# Beyond this, another pose's words would make no sense in this one.
+_LIKE_DEG = 40.0
+# The share of the line across the hips and shoulders that lies across the picture: within 30° of either view.
+_FRONT_ON, _SIDE_ON = 0.87, 0.5
+
+
+def facing_of(joints: Array) -> Literal["front", "side", "diagonal"]:
+    left = joints[[Joint.LEFT_HIP, Joint.LEFT_SHOULDER]] - joints[[Joint.RIGHT_HIP, Joint.RIGHT_SHOULDER]]
+    toward = abs(unit(left.sum(axis=0))[2])
+    return "side" if toward > _FRONT_ON else "front" if toward < _SIDE_ON else "diagonal"
+
+
+def likest(template: Template, others: Iterable[Template]) -> list[Template]:
+    """The few that are like it at all, likest first."""
+    apart = [(min(_apart_deg(template, other)), other) for other in others if other.pose.slug != template.pose.slug]
+    return [other for degrees, other in sorted(apart, key=lambda pair: pair[0])[:_DONORS] if degrees < _LIKE_DEG]
+
+
+def suggested_checks(template: Template, others: Iterable[Template]) -> list[Check]:
+    """Checks of like poses that this reference passes, turned to its side. An instructor must still choose."""
+    found: dict[tuple[str, str], Check] = {}
+    for donor in likest(template, others):
+        as_is, mirrored = _apart_deg(template, donor)
+        for check in donor.pose.checks:
+            check = check.mirrored() if donor.pose.two_sided and mirrored < as_is else check
+            try:
+                edited(template, {"checks": [check]})
+            except RefusedEdit:
+                continue
+            found.setdefault((check.key, check.fault), check)
+    return list(found.values())
+
+
+def _apart_deg(template: Template, other: Template) -> tuple[float, float]:
+    """From the other's left side, and from its right."""
+    left, right = (unlikeness_deg(template.joints, forms).min() for forms in (other.forms, mirror_joints(other.forms)))
+    return float(left), float(right)

@@ -1,0 +1,185 @@
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gcn.recogniser import opinion_of_photo
+from kiosk.capture.frame import Frame
+from kiosk.coach.events import Cue, Hold, Notice
+from kiosk.coach.lines import Line
+from kiosk.coach.practice import Command, Ending, Practice
+from kiosk.coach.presence import framing_problem
+from kiosk.coach.sight import Sight
+from kiosk.coach.summary import Summary
+from kiosk.networks import resgcn
+from kiosk.pipeline import brief_for
+from kiosk.starters import starter_templates
+from poses.cautions import Caution
+from poses.families import Family, Phase
+from poses.flows import Flow
+from poses.reading import Reading
+
+
+@pytest.fixture(scope="module")
+def play(posed):
+    """Runs a script of commands and of (what, seconds), where `what` is a body here, "moving" or "gone"."""
+    everyone = brief_for(starter_templates())
+    bodies = {
+        "standing": posed("mountain"),
+        "left": posed("warrior-2"),
+        "right": posed("warrior-2", side="right"),
+        "leaning": posed("warrior-2", "trunk-lean"),
+        "bridge": posed("bridge"),
+    }
+    bodies = {name: replace(body, joints=body.joints - [0, 0, 2.8]) for name, body in bodies.items()}
+    opinions = {name: opinion_of_photo(resgcn(), body) for name, body in bodies.items()}
+
+    def run(steps, *script, cautions=()):
+        brief = replace(everyone, cautions=frozenset(cautions))
+        practice = Practice(brief, steps and brief.steps_of(Flow(slug="test", name="Test", about="", steps=steps)))
+        events, tick = [], 0
+        for line in script:
+            if isinstance(line, Command):
+                events += practice.obey(line)
+                continue
+            (what, seconds), since_s = line, tick / 10
+            for _ in range(round(seconds * 10)):
+                body = replace(bodies.get(what, bodies["standing"]), time_s=tick / 10)
+                reading = Reading(
+                    body, Phase.HOLDING if what in bodies else Phase.ENTERING, since_s, opinions.get(what)
+                )
+                seen = Sight(Frame(tick / 10)) if what == "gone" else Sight(Frame(tick / 10), body, None, (reading,))
+                events += practice.see(seen)
+                tick += 1
+        return practice, events
+
+    return run
+
+
+WARRIOR, FLOOR = [("warrior-2", 20)], [("bridge", 20), ("corpse", 20)]
+
+
+def of(kind, events):
+    return [event for event in events if isinstance(event, kind)]
+
+
+def said(events):
+    return [notice.text for notice in of(Notice, events)]
+
+
+def test_a_slow_mover_is_waited_for_and_gets_the_whole_hold(play):
+    _, events = play(WARRIOR, ("moving", 70), ("left", 25))
+    [hold] = of(Hold, events)
+    assert hold.start_s > 70 and hold.end_s - hold.start_s == pytest.approx(20, abs=0.2) and hold.score > 95
+    assert said(events).count("Warrior II, left side.") == 2
+
+
+def test_a_stall_is_answered_within_five_seconds(play):
+    notices = of(Notice, play(WARRIOR, ("standing", 45))[1])
+    last, help = next(pair for pair in pairwise(notices) if pair[1].text == "Take your time.")
+    assert help.time_s - last.time_s - last.seconds < 5
+
+
+def test_someone_who_never_takes_the_pose_is_timed_but_not_graded_or_told_to_hold(play):
+    _, events = play(WARRIOR, ("standing", 115))
+    assert [(hold.score, hold.cues) for hold in of(Hold, events)] == [(None, ())]
+    assert "I'll just keep time." in said(events) and Line.HOLD not in said(events)
+
+
+def test_starting_on_the_other_side_still_does_both(play):
+    practice, events = play(WARRIOR, ("right", 100), ("moving", 2), ("left", 40))
+    assert [hold.side for hold in of(Hold, events)] == ["right", "left"] and practice.ending is Ending.FINISHED
+    assert Line.OTHER_SIDE in said(events)
+
+
+def test_a_lying_body_that_is_lost_is_timed_on_ungraded(play):
+    practice, events = play(FLOOR, ("bridge", 25), ("gone", 75))
+    assert [(hold.pose, hold.score is None, round(hold.end_s - hold.start_s)) for hold in of(Hold, events)] == [
+        ("bridge", False, 20),
+        ("corpse", True, 20),
+    ]
+    assert practice.ending is Ending.FINISHED and Line.PAUSED not in said(events)
+
+
+def test_coming_back_to_the_mat_takes_up_the_time_that_was_left(play):
+    _, events = play([("warrior-2", 40)], ("left", 35), ("gone", 30), ("left", 50))
+    first, second = (hold.end_s - hold.start_s for hold in of(Hold, events))
+    assert first + second == pytest.approx(40, abs=1)
+
+
+def test_a_pose_that_hurts_is_left_out_and_nothing_goes_on_until_they_say(play):
+    steps = [*WARRIOR, ("bridge", 20), *WARRIOR]
+    practice, events = play(
+        steps, ("left", 30), Command.HURTS, Command.HURTS, ("standing", 30), Command.RESUME, ("bridge", 45)
+    )
+    after = said(events)[said(events).index(Line.HURTS) :]
+    assert "Rise out of the bend, lower your arms, and step in." in after or "We'll leave that pose out." in after
+    assert not any("Warrior" in text for text in after) and practice.ending is Ending.FINISHED
+    assert [hold.pose for hold in of(Hold, events)] == ["warrior-2", "bridge"]
+
+
+def test_easier_gives_the_easier_form_and_then_a_gentler_pose(play):
+    practice, events = play(
+        [("tree", 20)], ("standing", 9), Command.EASIER, ("standing", 1), Command.EASIER, ("standing", 6)
+    )
+    assert "Rest your toes down, and hold a chair." in said(events)
+    assert practice.activity.showing.template.pose.slug == "mountain"
+
+
+def test_free_practice_advises_against_a_pose_that_a_caution_rules_out_without_naming_the_caution(play):
+    practice, events = play(None, ("bridge", 12), cautions=[Caution.NO_FLOOR])
+    assert "I suggest leaving this pose out today." in said(events) and practice.activity.showing.template is None
+
+
+bodies = st.sampled_from(["left", "right", "leaning", "bridge", "standing", "moving", "gone"])
+lines = st.tuples(bodies, st.integers(1, 25)) | st.sampled_from([each for each in Command if each is not Command.STOP])
+
+
+@settings(max_examples=25)
+@given(st.lists(lines, max_size=7))
+def test_the_rules_of_speaking_hold_in_any_flow(play, script):
+    practice, events = play([("warrior-2", 25), ("bridge", 12)], ("leaning", 24), *script)
+    holds, cues = of(Hold, events + practice.finish()), of(Cue, events)
+    doing = ["leaning"] * 24 + [line[0] for line in script if isinstance(line, tuple) for _ in range(line[1])]
+    assert all(doing[int(cue.time_s)] in ("leaning", "left", "right", "bridge") for cue in cues)
+    assert all(later.time_s - earlier.time_s >= 8 for earlier, later in pairwise(cues))
+    for hold in holds:
+        assert len(hold.cues) <= 2 and hold.end_s - hold.start_s <= 25.2
+        assert all(hold.start_s + 3 <= cue.time_s + 1e-6 <= hold.start_s + 22 for cue in hold.cues)
+    assert all(earlier.end_s <= later.start_s for earlier, later in pairwise(holds))
+    notices = of(Notice, events)
+    assert all(b.urgent or b.time_s >= a.time_s + a.seconds for a, b in pairwise(notices))
+
+
+@pytest.mark.parametrize(
+    ("scale", "middle", "problem"),
+    [
+        (300, (640, 650), None),
+        (300, (640, 800), Line.FEET),
+        (500, (640, 700), Line.HEAD),
+        (300, (20, 650), Line.TO_THE_SIDE),
+        (50, (640, 400), Line.FAR),
+    ],
+)
+def test_framing_names_the_problem(posed, scale, middle, problem):
+    body = replace(posed("mountain"), measured=np.zeros(22, bool))
+    frame = Frame(0, np.full((720, 1280, 3), 90, np.uint8))
+    assert framing_problem(Sight(frame, body, body.joints[:, :2] * [scale, -scale] + middle)) == problem
+
+
+def test_a_dark_room_is_named():
+    assert framing_problem(Sight(Frame(0, np.full((72, 128, 3), 5, np.uint8)))) == Line.DARK
+
+
+def test_the_summary_compares_only_like_with_like_and_keeps_the_cue_that_was_not_followed():
+    def hold(pose, score, version=1, *cues):
+        return Hold(0, 10, Family.STANDING, pose, None, score, version, cues)
+
+    mended, standing = Cue(3, "a", "First.", 20, 0, 10, ()), Cue(4, "b", "Second.", 21, 0, 10, ())
+    today = [hold("tree", 90, 1, mended), hold("chair", 90, 2, standing), hold("corpse", None)]
+    summary = Summary.of(today, [mended], [[hold("tree", 70), hold("chair", 70)]])
+    assert (summary.better, summary.mended, summary.next_time) == (["tree"], ["tree"], ("chair", "Second."))
+    assert summary.trend == [70, 90] and [each.pose for each in summary.poses] == ["tree", "chair", "corpse"]

@@ -1,0 +1,62 @@
+from kiosk.coach.lines import Line
+from kiosk.locations import default_database
+from kiosk.store.database import open_database
+from kiosk.store.history import sessions
+from kiosk.store.templates import Templates
+
+
+def sign_in(studio):
+    studio.touch("Instructor", "Test Instructor", *"1357", "OK")
+
+
+def test_an_instructor_records_a_new_pose_and_a_member_is_graded_on_it(studio):
+    from tests.studio import Recordings
+
+    sign_in(studio)
+    studio.touch("New pose", *"High", "Space", "Shift", *"Plank", "Done", "Other", "Once")
+    studio.wait_to_hear("Three", "standing")
+    studio.wait_to_hear(Line.TAKEN, "plank", longest_s=20)
+    assert studio.page.title == "High Plank" and "no checks" in studio.page.about
+    studio.touch("Checks and cues", "Bring your shoulders over your wrists.", "Looser", "Hear every cue")
+    assert studio.ear.heard[-1] == "Bring your shoulders over your wrists."
+    studio.touch("Done", "Try it")
+    studio.wait(4)
+    assert studio.page.practice.activity.showing.score > 95
+    studio.touch("Stop", "Publish", "Sign out")
+
+    studio.mat._recordings = Recordings(seed=8)  # another body, in another room
+    studio.touch("Start as a guest", "None of these", "Free practice")
+    studio.wait(3, None)
+    studio.wait(6, "plank")
+    studio.touch("Stop")
+    studio.settle()
+    with open_database(default_database()) as db:
+        *earlier, (_, [hold]) = sessions(db)
+        assert (len(earlier), hold.pose, hold.score > 85) == (4, "high-plank", True)
+        store = Templates(db)
+        assert [who for *_, who in store.publications("high-plank")] == ["Test Instructor"]
+        assert "wrist" in store.published()["high-plank"].pose.skip
+
+
+def test_a_faulty_take_and_a_forbidden_cue_are_refused_and_edits_stay_a_draft(studio):
+    sign_in(studio)
+    studio.touch("Warrior II", "Record")
+    studio.wait_to_hear(Line.REFUSED, "warrior leaning")
+    assert "trunk-lean" in studio.page.message
+    studio.touch("Back", "Checks and cues", "Reword")
+    studio.page.text = ""
+    studio.scan("Push your knee out.")
+    assert "asks for more range" in studio.page.message
+    studio.touch("Back", "Guide your front knee out, toward your little toe.")
+    studio.wait(182, None)
+    studio.settle()
+    with open_database(default_database()) as db:
+        store = Templates(db)
+        published, draft = store.published()["warrior-2"], store.newest()["warrior-2"]
+    assert (published.version, draft.version, len(published.pose.checks) - len(draft.pose.checks)) == (1, 2, 1)
+    assert "Instructor" in studio.labels
+
+
+def test_a_wrong_pin_opens_nothing(studio):
+    studio.touch("Instructor", "Test Instructor", *"2468", "OK")
+    assert "not right" in studio.page.message and "New pose" not in studio.labels

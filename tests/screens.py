@@ -1,0 +1,122 @@
+"""Visits every page of the kiosk. As a program it saves a picture of each: python -m tests.screens FOLDER 1920x1080"""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import pygame
+
+from kiosk.coach.events import Hold
+from kiosk.store.accounts import Accounts
+from kiosk.store.database import open_database
+from kiosk.store.flows import Flows
+from kiosk.store.history import Session, save_hold
+from kiosk.store.members import Members
+from kiosk.store.roles import Role
+from kiosk.store.templates import Templates
+from poses.families import Family
+from poses.flows import Flow
+from tests.studio import Recordings, open_studio
+
+LONG_NAME = "Éléonore-Małgorzata Nguyễn-Þórsdóttir de la Peña y Fernández-Østergård"
+
+
+def furnish(database):
+    with open_database(database) as db:
+        Templates(db)
+        members = Members(db)
+        members.add("00001", "Test Newcomer")
+        member = members.add("00417", LONG_NAME)
+        members.set_pin(member, "2468")
+        members.set_consent(member, True)
+        members.set_cautions(member, [])
+        for day, score in enumerate((71, 78, 76, 84), start=1):
+            hold = Hold(0, 20, Family.STANDING, "warrior-2", "left", score, 1, ())
+            save_hold(db, Session(member_id=member.id, started=f"2026-01-0{day}T10:00:00.000+00:00"), hold)
+        Accounts(db).add("Test Instructor", Role.INSTRUCTOR, "a long password", "1357")
+        Flows(db).save(Flow(slug="short", name="Short", about="Two poses.", steps=(("warrior-2", 20), ("bridge", 10))))
+
+
+def tour(studio):
+    """Yields a name whenever there is something new to look at."""
+    yield "asleep"
+    studio.wait(1, "standing")
+    yield "awake"
+    studio.touch("I'm a member", "9", "OK")
+    yield "number"
+    studio.touch("1", "OK", *"1234")
+    yield "pin"
+    studio.touch("OK", *"1234", "OK")
+    yield "consent"
+    studio.touch("No, don't keep it", "Knees")
+    yield "cautions"
+    studio.touch("Continue", "Sign out")
+    studio.scan("00417")
+    studio.scan("2468")
+    studio.press(pygame.K_TAB)
+    yield "menu"
+    studio.touch("Single pose")
+    yield "poses"
+    studio.touch("Back", "Guided flow")
+    yield "flows"
+    studio.touch("Short")
+    studio.wait_to_hear("Step your feet wide")
+    yield "entering"
+    studio.wait_to_hear("shoulders", "warrior leaning")
+    yield "leaning"
+    studio.wait_to_hear("Warrior II, right", "warrior left")
+    studio.wait_to_hear("Hold here", "warrior right")
+    studio.wait(4)
+    studio.touch("Pause")
+    yield "paused"
+    studio.touch("Skip")
+    studio.wait_to_hear("Hold here", "bridge")
+    studio.wait(4)
+    yield "floor"
+    studio.wait_to_hear("the end")
+    studio.touch("4")
+    yield "summary"
+    studio.touch("Practise more", "Free practice")
+    studio.wait_to_hear("front knee", "warrior caving")
+    yield "caving"
+    studio.wait(25, None)
+    yield "away"
+    studio.touch("Stop", "Finish", "Instructor")
+    yield "instructors"
+    studio.touch("Test Instructor", *"1357", "OK")
+    yield "catalogue"
+    studio.touch("Warrior II")
+    yield "replay"
+    studio.touch("Checks and cues")
+    yield "checks"
+    studio.touch("Done", "Words")
+    yield "words"
+    studio.touch("Way in")
+    yield "keyboard"
+    studio.touch("Back", "Back", "Record")
+    studio.wait_to_hear("Hold still", "warrior leaning")
+    studio.wait(4)
+    yield "taking"
+    studio.wait_to_hear("can't use")
+    yield "refused"
+    studio.touch("Back", "Back", "New pose")
+    studio.scan("High Plank")
+    yield "family"
+    studio.touch("Other")
+    yield "sides"
+
+
+if __name__ == "__main__":
+    os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+    with tempfile.TemporaryDirectory() as scratch:
+        furnish(Path(scratch, "kiosk.db"))
+        with open_studio(Path(scratch, "kiosk.db"), Recordings()) as studio:
+            for number, name in enumerate(tour(studio)):
+                for size in sys.argv[2:]:
+                    surface = pygame.Surface(tuple(map(int, size.split("x"))))
+                    studio.wall.desk.display.stale = True
+                    studio.wall.frame([], surface)
+                    pygame.image.save(surface, Path(sys.argv[1], f"{size}-{number:02}-{name}.png"))
+                studio.wall.desk.display.stale = True
+                studio.wall.frame([], pygame.display.get_surface())
