@@ -4,15 +4,19 @@ BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint setup/constraints.txt
 SETUP := pyproject.toml setup/constraints.txt
 
-.PHONY: install develop demo test lint peer system
+.PHONY: install develop voice demo test lint bench peer system
 
 install: .venv/installed
 develop: .venv/developing
+
+voice: install
+	$(PIP) --editable '.[kinect,voice]'
 
 demo: install
 	$(BIN)/yoga-kiosk demo
 
 test: develop
+	@sh setup/system-packages.sh $(PYTHON) chromium
 	$(BIN)/pytest
 
 lint: develop
@@ -37,8 +41,14 @@ system:
 	$(PIP) --editable '.[kinect,sim,dev]'
 	@touch $@
 
+# The kiosk against MediaPipe on CLIPS, which are videos or Kinect recordings.
+CLIPS ?= assets/demo.mp4
+bench: install peer
+	$(BIN)/python tests/benchmarks/speed.py $(CLIPS)
+
 # MediaPipe, for the benchmarks. An older release has the tool that bundles its networks.
-peer: install
+peer: build/peer/pose.task
+build/peer/pose.task: | install
 	$(PYTHON) -m venv build/peer
 	$(PYTHON) -m venv build/bundler
 	build/peer/bin/pip install --quiet mediapipe==1.5.0 av==18.1.1

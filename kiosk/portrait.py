@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from poses.correction import Move
 from poses.figure import limbs, shade
 from poses.geometry import yaw_matrix
 from poses.skeleton import Array, Joint
@@ -16,6 +17,27 @@ _DIP = np.array([[1, 0, 0], [0, np.cos(_DIP_RAD), -np.sin(_DIP_RAD)], [0, np.sin
 _MARGIN_M = 0.05
 # Curled-up poses are not blown up to fill the box.
 _LEAST_SPAN_M = 1.25
+# A move with less of its length across the picture than this cannot be shown by an arrow in it.
+_ACROSS_SHARE = 0.75
+_TURNED_RAD = 1.25
+
+
+def is_across(move: Move) -> bool:
+    return bool(np.hypot(*move.direction[:2]) >= _ACROSS_SHARE)
+
+
+def turn_to_show(move: Move | None, joints: Array) -> float:
+    """A move toward the camera is seen from the side, with its joint coming nearer."""
+    if move is None or is_across(move):
+        return 0.0
+    return _TURNED_RAD if joints[move.joint, 0] < joints[:, 0].mean() else -_TURNED_RAD
+
+
+def arrow_outline(start: Array, direction: Array, length: float) -> Array:
+    """Its corners. (7, 2)."""
+    along = direction / max(float(np.hypot(*direction)), 1e-6)
+    half = np.array([[0.0, 0.11], [0.55, 0.11], [0.55, 0.3], [1.0, 0.0]])
+    return np.concatenate([half, half[-2::-1] * [1, -1]]) @ np.array([along, along[::-1] * [-1, 1]]) * length + start
 
 
 class Portrait(NamedTuple):

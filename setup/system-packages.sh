@@ -1,6 +1,8 @@
 #!/bin/sh
-# Installs what pip cannot, where apt can; otherwise says what to install. Takes the Python to use.
+# Installs what pip cannot, where apt can; otherwise says what to install. Takes the Python to use, and
+# then any other programs that are wanted.
 python=$1
+shift
 version=$("$python" -c 'import sys; print("%d.%d" % sys.version_info[:2])' 2>/dev/null)
 case $version in
     3.11 | 3.12) ;;
@@ -12,7 +14,9 @@ esac
 
 missing=
 "$python" -c 'import ensurepip' 2>/dev/null || missing="python$version-venv"
-command -v espeak-ng >/dev/null || missing="$missing espeak-ng"
+for program in espeak-ng "$@"; do
+    command -v "$program" >/dev/null || missing="$missing $program"
+done
 # The Kinect's depth engine links against these.
 if [ "$(uname)" = Linux ]; then
     for library in libGL.so.1:libgl1 libX11.so.6:libx11-6; do

@@ -8,7 +8,21 @@ from typing import Annotated
 
 import typer
 
-from kiosk.cli import analyze, doctor, evaluate, flows, history, pose_edits, poses, run, simulate, train
+from kiosk.cli import (
+    analyze,
+    backups,
+    doctor,
+    evaluate,
+    flows,
+    history,
+    members,
+    pose_edits,
+    poses,
+    run,
+    simulate,
+    staff,
+    train,
+)
 from kiosk.errors import KioskError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -18,6 +32,9 @@ for command in (
     analyze.analyze,
     analyze.track,
     history.history,
+    staff.serve,
+    backups.backup,
+    backups.restore,
     doctor.doctor,
     train.train,
     evaluate.evaluate,
@@ -28,6 +45,8 @@ poses.app.command("export")(pose_edits.export_pack)
 poses.app.command("import")(pose_edits.import_pack)
 app.add_typer(poses.app, name="poses")
 app.add_typer(flows.app, name="flows")
+app.add_typer(members.app, name="members")
+app.add_typer(staff.app, name="staff")
 app.add_typer(simulate.app, name="simulate")
 
 

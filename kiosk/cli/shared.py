@@ -2,7 +2,9 @@
 
 import contextlib
 import json
-from collections.abc import Iterable, Iterator, Sequence
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
@@ -10,6 +12,7 @@ import typer
 
 from kiosk.errors import KioskError
 from kiosk.locations import default_database
+from kiosk.whole_file import written_whole
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
@@ -19,6 +22,9 @@ if TYPE_CHECKING:
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 SourceName = Annotated[str, typer.Option("--source", metavar="SOURCE", help="kinect, webcam, webcam:N or a file.")]
+Out = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Write a CSV file that Excel opens, in place of printing.")
+]
 COMMAND_LINE = "the command line"  # who did it, in the records
 _Item = TypeVar("_Item")
 
@@ -42,8 +48,23 @@ def open_templates(path: Path) -> Iterator["Templates"]:
         yield Templates(db)
 
 
-def print_json(row: object) -> None:
-    print(json.dumps(row), flush=True)
+def print_json(*rows: object) -> None:
+    print("".join(f"{json.dumps(row)}\n" for row in rows), end="", flush=True)
+
+
+def write_csv(export: Callable[[], Iterable[str]], out: Path | None) -> None:
+    """A file is never replaced, and is readable by its owner alone."""
+    from kiosk.cli.progress import working
+    from kiosk.staff.exports import BYTE_ORDER_MARK
+
+    if out is None:
+        sys.stdout.writelines(export())
+        return
+    if out.exists():
+        raise KioskError(f"{out} already exists. Choose a new name for the export.")
+    with working("Exporting"), written_whole(out, mode=0o600) as file:
+        file.writelines(piece.encode() for piece in chain([BYTE_ORDER_MARK], export()))
+    print(f"Wrote {out}.")
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

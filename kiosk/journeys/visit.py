@@ -18,7 +18,7 @@ from kiosk.screen.pages.choice import Choice, Option
 from kiosk.screen.pages.closing import Closing
 from kiosk.screen.pages.practising import Practising
 from kiosk.screen.theme import can_write
-from kiosk.store.history import recent_holds
+from kiosk.store.history import sessions
 from kiosk.store.members import Member, Members
 from poses.cautions import Caution
 from poses.flows import Flow, Step, keeps_its_character, minutes, steps_for, suitable
@@ -33,7 +33,9 @@ class Visit:
         self._hide_scores = bool(member and member.hide_scores)
         self._earlier: list[list[Hold]] = []
         if member and member.consented:
-            desk.recorder.ask(lambda db: self._earlier.extend(recent_holds(db, member.id, _TREND_SESSIONS)))
+            desk.recorder.ask(
+                lambda db: self._earlier.extend(holds for _, holds in sessions(db, member.id, _TREND_SESSIONS))
+            )
 
     def begin(self) -> None:
         if self._member and self._member.cautions is not None:

@@ -10,6 +10,7 @@ import numpy as np
 import pygame
 from pygame import FRect
 
+from kiosk.portrait import arrow_outline
 from kiosk.screen import theme
 from kiosk.screen.theme import CALM, GAP, LABEL, LEADING, NIGHT, NOTICE, PANEL, PAPER, QUIET, ROUND, TRACK, Colour
 from poses.skeleton import Array
@@ -152,10 +153,7 @@ class Canvas:
 
     def arrow(self, start: Array, direction: Array, length: float) -> None:
         """White, with a dark edge, so that it shows on any picture."""
-        along = direction / max(float(np.hypot(*direction)), 1e-6)
-        axes = np.array([along, along[::-1] * [-1, 1]]) * length
-        half = np.array([[0.0, 0.11], [0.55, 0.11], [0.55, 0.3], [1.0, 0.0]])
-        outline = np.concatenate([half, half[-2::-1] * [1, -1]]) @ axes + start
+        outline = arrow_outline(start, direction, length)
         self.line(np.concatenate([outline, outline[:1]]), length * 0.12, NIGHT)
         self._polygon(outline * self.unit, PAPER)
 

@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from kiosk.portrait import Portrait, portrait
+from kiosk.portrait import Portrait, portrait, turn_to_show
 from kiosk.screen.canvas import Canvas
 from poses.correction import Move
 from poses.skeleton import Array, Joint
@@ -15,13 +15,6 @@ from poses.skeleton import Array, Joint
 # Shading more pixels than this would hold a frame up, so a larger figure is scaled.
 _MOST_PIXELS = 480 * 420
 _TURN_STEPS = 90
-# A move with less of its length across the picture than this cannot be shown by an arrow in it.
-_ACROSS_SHARE = 0.75
-_TURNED_RAD = 1.25
-
-
-def is_across(move: Move) -> bool:
-    return bool(np.hypot(*move.direction[:2]) >= _ACROSS_SHARE)
 
 
 @functools.lru_cache(maxsize=24)
@@ -41,13 +34,8 @@ def draw_figure(
     canvas: Canvas, box: FRect, joints: Array, lit: tuple[Joint, ...] = (), move: Move | None = None
 ) -> None:
     """As in a mirror. It turns when a move toward the camera would not show."""
-    turn_rad = 0.0
-    if move and not is_across(move):
-        turn_rad = (
-            _TURNED_RAD if joints[move.joint, 0] < joints[:, 0].mean() else -_TURNED_RAD
-        )  # the joint comes nearer
     area = canvas.px(box)
-    surface, picture = _drawn(joints.tobytes(), area.size, lit, turn_rad, False)
+    surface, picture = _drawn(joints.tobytes(), area.size, lit, turn_to_show(move, joints), False)
     canvas.surface.blit(surface, area)
     if move:
         along = (picture.view @ move.direction)[:2]

@@ -7,8 +7,8 @@ from pygame import FRect
 
 from kiosk.coach.activity import Showing
 from kiosk.coach.sight import Sight
+from kiosk.portrait import is_across
 from kiosk.screen.canvas import Canvas
-from kiosk.screen.mannequin import is_across
 from kiosk.screen.theme import CALM, NIGHT, NOTICE, PANEL, PAPER, QUIET, ROUND
 from kiosk.silhouette import SHIFT, outline
 from poses.correction import Move

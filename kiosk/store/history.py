@@ -77,10 +77,13 @@ def save_hold(db: Database, session: Session, hold: Hold) -> None:
             )
 
 
-def sessions(db: Database, member_id: str | None = None) -> Iterator[tuple[Session, list[Hold]]]:
-    """Everyone's or one member's, oldest first, one at a time."""
-    whose, values = ("where member = ?", [member_id]) if member_id else ("", [])
-    for row in db.execute(f"select {SESSION_COLUMNS} from {SESSIONS} {whose} order by started", values):
+def sessions(
+    db: Database, member_id: str | None = None, last: int | None = None
+) -> Iterator[tuple[Session, list[Hold]]]:
+    """Everyone's or one member's, all or the `last` few, oldest first, one at a time."""
+    query = f"select {SESSION_COLUMNS} from {SESSIONS} {'where member = :member' if member_id else ''} order by started"
+    rows = db.execute(f"{query} desc limit :last" if last else query, {"member": member_id, "last": last})
+    for row in reversed(rows.fetchall()) if last else rows:
         yield Session(*row), list(holds_of(db, row[0]).values())
 
 
@@ -110,11 +113,3 @@ def _cue(time_s: float, check: str, text: str, *rest: Any) -> Cue:
     measured_deg, target_deg, limit_deg, joints = rest
     lit = tuple(Joint[name.upper()] for name in joints.split())
     return Cue(time_s, check, text, measured_deg, target_deg, limit_deg, lit)
-
-
-def recent_holds(db: Database, member_id: str, session_count: int) -> list[list[Hold]]:
-    """The holds of each of a member's last sessions, oldest first."""
-    rows = db.execute(
-        "select id from sessions where member = ? order by started desc limit ?", [member_id, session_count]
-    ).fetchall()
-    return [list(holds_of(db, session_id).values()) for (session_id,) in reversed(rows)]

@@ -1,6 +1,6 @@
 """Members, and what they have asked the kiosk to remember."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -32,16 +32,22 @@ class Members:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def add(self, number: str, name: str, level: int = 1) -> Member:
-        member = Member(new_id(), clean_number(number), clean_name(name), level)
+    def add(self, number: str, name: str) -> Member:
+        number, name = clean_number(number), clean_name(name)
         with writing(self._db):
-            if self._one("number = ?", member.number):
-                raise KioskError(f"There is already a member with the number {member.number}.")
-            self._db.execute(
-                "insert into members (id, number, name, search_name, created, level) values (?, ?, ?, ?, ?, ?)",
-                [member.id, member.number, member.name, searchable(member.name), now(), level],
+            if self._one("number = ?", number):
+                raise KioskError(f"There is already a member with the number {number}.")
+            self.add_all([(number, name)])
+            return self.require(number)
+
+    def add_all(self, people: Iterable[tuple[str, str]]) -> None:
+        """New numbers and their names, both already clean."""
+        created = now()
+        with writing(self._db):
+            self._db.conn.executemany(
+                "insert into members (id, number, name, search_name, created) values (?, ?, ?, ?, ?)",
+                ((new_id(), number, name, searchable(name), created) for number, name in people),
             )
-        return member
 
     def with_id(self, member_id: str) -> Member | None:
         return self._one("id = ?", member_id)

@@ -1,5 +1,6 @@
 """Versions of each pose's template. A version never changes, and grades nobody until it is published."""
 
+import functools
 from collections.abc import Iterable
 
 from sqlite_utils import Database
@@ -38,10 +39,7 @@ class Templates:
 
     def publish(self, slug: str, version: int | None = None, publisher: str | None = None) -> Template:
         """The newest version, unless another is named. Publishing an older one goes back to it."""
-        versions = {template.version: template for template in self.require(slug)}
-        template = versions.get(max(versions) if version is None else version)
-        if template is None:
-            raise KioskError(f"{slug} has no version {version}. Its versions are 1 to {max(versions)}.")
+        template = self.version(slug, version)
         with writing(self._db):
             self._db.execute(
                 "insert into publications select ?, id, ?, ? from templates where pose = ? and version = ?",
@@ -90,6 +88,13 @@ class Templates:
             )
         ]
 
+    def version(self, slug: str, version: int | None) -> Template:
+        """The newest, unless another is named."""
+        versions = self.require(slug)
+        if version is not None and not 1 <= version <= len(versions):
+            raise KioskError(f"{slug} has no version {version}. Its versions are 1 to {len(versions)}.")
+        return versions[-1 if version is None else version - 1]
+
     def publications(self, slug: str) -> list[tuple[int, str, str | None]]:
         """Version, time and publisher, oldest first."""
         return self._db.execute(
@@ -104,5 +109,6 @@ class Templates:
         raise KioskError(f"There is no pose called {slug!r}. `yoga-kiosk poses list` shows them all.")
 
 
+@functools.lru_cache(maxsize=1024)
 def _template(version: int, content: str) -> Template:
     return Template.model_validate_json(content).model_copy(update={"version": version})

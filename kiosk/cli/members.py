@@ -1,0 +1,145 @@
+"""`members`: the same records, through the same code, as the staff pages."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kiosk.cli.shared import COMMAND_LINE, AsJson, Out, open_db, print_json, print_table, write_csv
+from kiosk.errors import KioskError
+
+app = typer.Typer(no_args_is_help=True, help="List, add, import, export and erase members.")
+Number = Annotated[str, typer.Argument(metavar="NUMBER", help="The member's number, as on their card.")]
+
+
+@app.command("list")
+def list_members(context: typer.Context, as_json: AsJson = False) -> None:
+    """List every member, by name."""
+    from kiosk.store.members import Members
+
+    with open_db(context) as db:
+        members = list(Members(db).search())
+    if as_json:
+        print_json(*({"number": m.number, "name": m.name, "level": m.level, "consented": m.consented} for m in members))
+    elif members:
+        rows = ([each.number, str(each.level), "yes" if each.consented else "no", each.name] for each in members)
+        print_table(["number", "level", "consented", "name"], rows)
+    else:
+        print("No members yet.")
+
+
+@app.command()
+def add(
+    context: typer.Context,
+    number: Number,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="Their name, in quotation marks.")],
+    consent: Annotated[bool, typer.Option("--consent", help="They have agreed to history under their name.")] = False,
+) -> None:
+    """Enrol a member. One who was erased starts afresh."""
+    from kiosk.store import audit
+    from kiosk.store.members import Members
+
+    with open_db(context) as db:
+        member = Members(db).add(number, name)
+        if consent:
+            Members(db).set_consent(member, True)
+            audit.log(db, COMMAND_LINE, "Recorded a member's consent.")
+    print(f"Added {member.number}. They choose a PIN at the kiosk{'' if consent else ', and whether to keep history'}.")
+
+
+@app.command("set")
+def change(
+    context: typer.Context,
+    number: Number,
+    name: Annotated[str | None, typer.Option(help="Their new name.")] = None,
+    level: Annotated[int | None, typer.Option(min=1, max=3, help="The hardest poses that they are offered.")] = None,
+    pin: Annotated[bool, typer.Option("--pin", help="Ask for a new kiosk PIN.")] = False,
+    consent: Annotated[
+        bool | None, typer.Option("--consent/--no-consent", help="Whether they agree to history under their name.")
+    ] = None,
+) -> None:
+    """Change a member's name, level, PIN or consent."""
+    from kiosk.store import audit
+    from kiosk.store.database import writing
+    from kiosk.store.members import Members
+
+    if name is None and level is None and consent is None and not pin:
+        raise KioskError("Say what to change: --name, --level, --pin, --consent or --no-consent.")
+    with open_db(context) as db:
+        members = Members(db)
+        member = members.require(number)
+        new_pin = typer.prompt("New PIN", hide_input=True, confirmation_prompt=True) if pin else None
+        with writing(db):
+            if name is not None:
+                members.set_name(member, name)
+            if level is not None:
+                members.set_level(member, level)
+            if new_pin is not None:
+                members.set_pin(member, new_pin)
+                audit.log(db, COMMAND_LINE, "Set a member's PIN.")
+            if consent is not None:
+                members.set_consent(member, consent)
+                audit.log(db, COMMAND_LINE, f"Recorded {'a' if consent else 'the end of a'} member's consent.")
+    print(f"Changed {member.number}.")
+
+
+@app.command("import")
+def import_file(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A CSV file with a number and a name for each member.")],
+    preview: Annotated[bool, typer.Option("--preview", help="Only say what it would change.")] = False,
+) -> None:
+    """Add and rename members from the gym system's list. Bad rows are reported, and the rest are taken."""
+    from kiosk.staff import importing
+    from kiosk.staff.member_file import MAX_BYTES, read_member_file
+
+    try:
+        with file.open("rb") as opened:
+            listed = read_member_file(opened.read(MAX_BYTES + 1))
+    except KioskError as error:
+        raise KioskError(f"{file}: {error}") from error
+    with open_db(context) as db:
+        changes = importing.preview(db, listed) if preview else importing.import_members(db, listed, COMMAND_LINE)
+    for line, reason in changes.problems:
+        print(f"{file}, line {line}: {reason}", file=sys.stderr)
+    for row in changes.erased:
+        print(f"Line {row.line} is a member who was erased. If they have joined again, use `members add`.")
+    print(f"{changes.columns}\n{'It would give' if preview else 'Imported'}: {changes.counts}.")
+    raise typer.Exit(int(bool(changes.problems)))
+
+
+@app.command()
+def export(
+    context: typer.Context,
+    number: Annotated[str | None, typer.Argument(metavar="[NUMBER]", help="With none, the list of members.")] = None,
+    out: Out = None,
+) -> None:
+    """Write the list of members, or one member's history, as CSV."""
+    from kiosk.staff.exports import history_csv, members_csv
+    from kiosk.store.members import Members
+
+    with open_db(context) as db:
+        member = None if number is None else Members(db).require(number)
+        write_csv(lambda: history_csv(db, COMMAND_LINE, member) if member else members_csv(db, COMMAND_LINE), out)
+
+
+@app.command()
+def erase(
+    context: typer.Context,
+    number: Number,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+) -> None:
+    """Erase a member and their history for good, from the backups too."""
+    from kiosk.cli.progress import working
+    from kiosk.store import erasure
+    from kiosk.store.members import Members
+
+    with open_db(context) as db:
+        member = Members(db).require(number, exactly=True)
+        if not yes:
+            typer.confirm(f"Erase {member.name} and all their history for good?", abort=True)
+        erasure.erase(db, member, COMMAND_LINE)
+        with working("Clearing the database and its backups"):
+            erasure.purge(db)
+    print("The member is erased, from the backups too. Delete any files that you have exported or copied yourself.")

@@ -1,0 +1,68 @@
+"""Where things go on the pages' charts. The drawing is in `templates/charts.html`."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import NamedTuple, Self
+
+from kiosk.coach.events import Cue
+
+WIDTH, HEIGHT = 520, 210
+LEFT, RIGHT, TOP, BOTTOM = 50, 500, 22, 176
+
+
+class Mark(NamedTuple):
+    x: float
+    y: float
+    label: str
+
+
+@dataclass(frozen=True)
+class Chart:
+    points: list[Mark]
+    levels: list[Mark]
+    dates: list[Mark]
+    changes: list[Mark]
+    bar_width: float
+
+    @classmethod
+    def of(
+        cls, values: Mapping[date, float | None], most: float = 0, weekly: bool = False, changes: Iterable[date] = ()
+    ) -> Self:
+        """The scale starts at 0, and reaches `most` at least."""
+        known = {day: value for day, value in values.items() if value is not None}
+        if not known:
+            return cls([], [], [], [], 0)
+        margin = timedelta(days=4 if weekly else 1)
+        first, last = min(values) - margin, max(values) + margin
+        top = _round_up(max(most, *known.values(), 2))
+
+        def x_of(day: date) -> float:
+            return round(LEFT + (RIGHT - LEFT) * (day - first) / (last - first), 1)
+
+        def y_of(value: float) -> float:
+            return round(BOTTOM - (BOTTOM - TOP) * value / top, 1)
+
+        days = sorted(values)
+        labelled = {days[0], days[-1], *[days[0] + (days[-1] - days[0]) / 2] * (not weekly and len(days) > 2)}
+        spelling = "%b %Y" if (last - first).days > 300 else "%-d %b"
+        return cls(
+            [Mark(x_of(day), y_of(value), f"{day:%-d %b %Y}: {value:.0f}") for day, value in sorted(known.items())],
+            [Mark(LEFT, y_of(level), f"{level:,g}") for level in (0, top / 2, top)],
+            [Mark(x_of(day), HEIGHT - 12, f"{day:{spelling}}") for day in sorted(labelled)],
+            [Mark(x_of(day), TOP, f"A template changed on {day:%-d %b %Y}") for day in sorted(set(changes))],
+            min((RIGHT - LEFT) * 5 / (last - first).days, 48) if weekly else 0,
+        )
+
+
+def gauge(cue: Cue) -> dict[str, float]:
+    """Where the target, the limit and the measurement fall along a line from 40 to 320."""
+    marks = {"target": cue.target_deg, "limit": cue.limit_deg, "measured": cue.measured_deg}
+    span = (cue.measured_deg - cue.target_deg) or 1
+    return {name: round(40 + 280 * min(max((value - cue.target_deg) / span, 0), 1)) for name, value in marks.items()}
+
+
+def _round_up(value: float) -> float:
+    power = 10 ** math.floor(math.log10(value))
+    return next(step * power for step in (1, 1.2, 1.6, 2, 3, 4, 6, 8, 10) if step * power >= value)

@@ -1,0 +1,83 @@
+"""Works out what a member file would change, and changes it. It never implies consent, and never deletes anyone."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from sqlite_utils import Database
+
+from kiosk.staff.member_file import MemberFile, Problem, Row
+from kiosk.store import audit
+from kiosk.store.database import writing
+from kiosk.store.erasure import erasures, number_digest
+from kiosk.store.members import Member, Members
+from kiosk.store.names import bare, searchable
+
+
+@dataclass
+class Changes:
+    columns: str
+    problems: list[Problem]
+    new: list[Row] = field(default_factory=list)
+    renamed: list[tuple[Member, Row]] = field(default_factory=list)
+    erased: list[Row] = field(default_factory=list)  # left out, because they asked to be forgotten
+    unchanged: int = 0
+
+    @property
+    def counts(self) -> str:
+        left_out = f", {len(self.erased)} left out as erased" * bool(self.erased)
+        bad = f", {len(self.problems)} bad row{'s' * (len(self.problems) > 1)}" * bool(self.problems)
+        return f"{len(self.new)} new, {len(self.renamed)} renamed, {self.unchanged} unchanged{left_out}{bad}"
+
+
+def preview(db: Database, file: MemberFile) -> Changes:
+    members, changes = Members(db), Changes(file.columns, list(file.problems))
+    forgotten = {digest for _, _, digest, _ in erasures(db)}
+    known, listed = defaultdict(list), defaultdict(list)
+    for member in members.search():
+        known[bare(member.number)].append(member)
+    for row in file.rows:
+        listed[row.number.upper()].append(row)
+    for number, (row, *repeats) in listed.items():
+        alike = known.get(bare(number), [])
+        same = next((each for each in alike if each.number.upper() == number), None)
+        # One whose leading zeros a spreadsheet has dropped is still that member, unless the file has them as well.
+        twins = [each for each in alike if each.number.upper() not in listed]
+        if clash := next((each for each in repeats if searchable(each.name) != searchable(row.name)), None):
+            changes.problems.append(
+                Problem(clash.line, f"Line {row.line} gives {row.number} another name, so neither was taken.")
+            )
+        elif same and same.name != row.name and _may_be_someone_else(members, same, row):
+            reason = f"{row.number} has records here under quite another name. Rename or erase that member first."
+            changes.problems.append(Problem(row.line, reason))
+        elif same and same.name != row.name:
+            changes.renamed.append((same, row))
+        elif same or any(searchable(twin.name) == searchable(row.name) for twin in twins):
+            changes.unchanged += 1
+        elif forgotten and number_digest(number) in forgotten and not twins:
+            changes.erased.append(row)
+        elif twins:
+            reason = f"{row.number} has another name than {twins[0].number}. Has the file lost its leading zeros?"
+            changes.problems.append(Problem(row.line, reason))
+        else:
+            changes.new.append(row)
+    changes.problems.sort()
+    return changes
+
+
+def import_members(db: Database, file: MemberFile, actor: str) -> Changes:
+    """The good rows, all or none."""
+    members = Members(db)
+    with writing(db):
+        changes = preview(db, file)
+        members.add_all((row.number, row.name) for row in changes.new)
+        for member, row in changes.renamed:
+            members.set_name(member, row.name)
+        if changes.new or changes.renamed:
+            audit.log(db, actor, f"Imported members: {changes.counts}.")
+    return changes
+
+
+def _may_be_someone_else(members: Members, member: Member, row: Row) -> bool:
+    """A gym may give an old number to a new member, who must not inherit its history, PIN or consent."""
+    words, others = (set(searchable(name).replace(",", " ").split()) for name in (member.name, row.name))
+    return words.isdisjoint(others) and (member.consented or member.has_pin or members.has_history(member))

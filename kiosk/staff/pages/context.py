@@ -1,0 +1,104 @@
+"""What every staff page works with: the database, who is logged in, and the form that they sent."""
+
+import contextlib
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from flask import Flask, abort, current_app, flash, g, request
+from sqlite_utils import Database
+
+from kiosk.errors import KioskError
+from kiosk.store.accounts import Account
+from kiosk.store.database import DatabaseTrouble, open_database
+from kiosk.store.roles import Role
+from kiosk.store.templates import Templates
+from poses.template import Template
+
+_LOCK_WAIT_S = 10.0
+# A job on a small studio's records ends within this long. A longer one goes on behind the page.
+_JOB_WAIT_S = 2.0
+
+
+def open_site(site: Flask, database: Path) -> None:
+    site.extensions.update(database=database, jobs=ThreadPoolExecutor(1, "jobs"), logins={})
+    with open_database(database) as opened:
+        Templates(opened)
+
+
+def database_path() -> Path:
+    return current_app.extensions["database"]
+
+
+def db() -> Database:
+    if "db" not in g:
+        g.opened = contextlib.ExitStack()
+        g.db = g.opened.enter_context(open_database(database_path(), _LOCK_WAIT_S))
+    return g.db
+
+
+def close_database(_: BaseException | None) -> None:
+    if "opened" in g:
+        g.opened.close()
+
+
+def account() -> Account:
+    return g.account
+
+
+def require_manager() -> None:
+    if account().role is not Role.MANAGER:
+        abort(403, "Only a manager can do that.")
+
+
+def published() -> dict[str, Template]:
+    return Templates(db()).published()
+
+
+def pose_names() -> dict[str, str]:
+    """By slug, in the order of the names. Drafts too."""
+    names = {slug: template.pose.name for slug, template in Templates(db()).newest().items()}
+    return dict(sorted(names.items(), key=lambda pair: pair[1].casefold()))
+
+
+def whole_number(text: str | None, least: int, most: int, what: str) -> int:
+    digits = (text or "").strip()
+    if not (digits.isascii() and digits.isdigit() and len(digits) < 10 and least <= int(digits) <= most):
+        raise KioskError(f"{what} must be a whole number from {least} to {most}.")
+    return int(digits)
+
+
+def page_number() -> int:
+    return whole_number(request.args.get("page", "1"), 1, 10**6, "The page")
+
+
+@contextlib.contextmanager
+def refusals_shown() -> Iterator[None]:
+    """A refusal becomes a message on the next page."""
+    try:
+        yield
+    except DatabaseTrouble:
+        raise
+    except KioskError as error:
+        flash(str(error), "error")
+
+
+def run_job(job: Callable[[Database], object], done: str, going_on: str) -> None:
+    """Says `done` if it ends soon, and `going_on` if not."""
+    path = database_path()
+
+    def run() -> str | None:
+        try:
+            with open_database(path) as own:
+                job(own)
+        except (KioskError, OSError) as error:
+            print(error, file=sys.stderr)
+            return str(error)
+        return None
+
+    try:
+        trouble = current_app.extensions["jobs"].submit(run).result(_JOB_WAIT_S)
+        flash(trouble or done, "error" if trouble else "message")
+    except TimeoutError:
+        flash(going_on)

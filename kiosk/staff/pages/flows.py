@@ -1,0 +1,93 @@
+"""Building flows, and putting them in order."""
+
+from typing import TypeVar
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from pydantic import ValidationError
+
+from kiosk.errors import KioskError
+from kiosk.staff.pages.context import db, published, refusals_shown, whole_number
+from kiosk.store.flows import Flows
+from poses.flows import LONGEST_STEP_S, MOST_STEPS, SHORTEST_STEP_S, Flow, keeps_its_character, minutes, plan
+from poses.template import Pose, slug_for
+
+pages = Blueprint("flows", __name__, url_prefix="/flows")
+_Item = TypeVar("_Item")
+
+
+def _poses() -> dict[str, Pose]:
+    poses = sorted((template.pose for template in published().values()), key=lambda pose: pose.name.casefold())
+    return {pose.slug: pose for pose in poses}
+
+
+@pages.get("")
+def catalogue() -> str:
+    store, poses = Flows(db()), _poses()
+    flows = store.all()
+    lengths = {slug: minutes(plan(flow, poses, level=3)) for slug, flow in flows.items()}
+    levels = {
+        slug: next((level for level in (1, 2, 3) if keeps_its_character(flow, plan(flow, poses, level=level))), None)
+        for slug, flow in flows.items()
+    }
+    return render_template("flows.html", flows=flows, hidden=store.hidden(), lengths=lengths, levels=levels)
+
+
+@pages.post("")
+def arrange() -> ResponseReturnValue:
+    store = Flows(db())
+    action, _, slug = request.form.get("do", "").partition(" ")
+    with refusals_shown():
+        slugs = list(store.all())
+        if action == "new":
+            name = request.form.get("name", "")
+            store.save(flow := _flow(slug_for(name, slugs), name, "", []))
+            return redirect(url_for(".edit", slug=flow.slug))
+        if slug in slugs and action in ("hide", "offer"):
+            store.set_hidden(slug, action == "hide")
+        elif slug in slugs:
+            store.reorder(_moved(slugs, slugs.index(slug), action))
+    return redirect(url_for(".catalogue"))
+
+
+@pages.route("/<slug>", methods=["GET", "POST"])
+def edit(slug: str) -> ResponseReturnValue:
+    """Every button saves the whole form. A refused one comes back as it was typed."""
+    store, poses, form = Flows(db()), _poses(), request.form
+    flow = store.all().get(slug) or abort(404, "There is no such flow.")
+    name, about, rows = flow.name, flow.about, [(pose, str(seconds)) for pose, seconds in flow.steps]
+    if request.method == "POST":
+        name, about = form.get("name", ""), form.get("about", "")
+        rows = list(zip(form.getlist("pose"), form.getlist("seconds"), strict=False))[: MOST_STEPS + 2]
+        with refusals_shown():
+            store.save(_flow(slug, name, about, _steps(rows, form.get("do", ""), poses)))
+            flash("Saved.")
+            return redirect(url_for(".edit", slug=slug))
+    length = minutes(plan(flow, poses, level=3))
+    context = {"poses": poses, "length": length, "limits": (SHORTEST_STEP_S, LONGEST_STEP_S)}
+    return render_template("flow.html", name=name, about=about, rows=[row for row in rows if row[0]], **context)
+
+
+def _steps(rows: list[tuple[str, str]], command: str, poses: dict[str, Pose]) -> list[tuple[str, int]]:
+    action, _, place = command.partition(" ")
+    if place:
+        rows = _moved(rows, whole_number(place, 0, max(len(rows) - 1, 0), "The step"), action)
+    if any(pose and pose not in poses for pose, _ in rows):
+        raise KioskError("One of the poses is not published.")
+    return [
+        (pose, whole_number(text, SHORTEST_STEP_S, LONGEST_STEP_S, "A hold's seconds")) for pose, text in rows if pose
+    ]
+
+
+def _moved(items: list[_Item], place: int, action: str) -> list[_Item]:
+    rest, to = items[:place] + items[place + 1 :], max(place + {"up": -1, "down": 1}.get(action, 0), 0)
+    return rest if action == "remove" else [*rest[:to], *items[place : place + 1], *rest[to:]]
+
+
+def _flow(slug: str, name: str, about: str, steps: list[tuple[str, int]]) -> Flow:
+    try:
+        return Flow(slug=slug, name=name, about=about, steps=tuple(steps))
+    except ValidationError as error:
+        raise KioskError(
+            f"A flow needs a name of up to 60 letters. It may have a description of 300, and {MOST_STEPS} steps."
+        ) from error

@@ -1,0 +1,74 @@
+"""The list of members, and one member's progress."""
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from kiosk.staff.charts import Chart
+from kiosk.staff.pages.context import (
+    account,
+    db,
+    page_number,
+    pose_names,
+    refusals_shown,
+    require_manager,
+    whole_number,
+)
+from kiosk.store import audit
+from kiosk.store.members import Member, Members
+from kiosk.store.progress import Progress
+
+pages = Blueprint("members", __name__, url_prefix="/members")
+_A_PAGE = 50
+
+
+def member_or_404(member_id: str) -> Member:
+    return Members(db()).with_id(member_id) or abort(404, "There is no such member. They may have been erased.")
+
+
+@pages.get("")
+def search() -> str:
+    text, page = request.args.get("q", ""), page_number()
+    found = list(Members(db()).search(text, _A_PAGE + 1, (page - 1) * _A_PAGE))
+    return render_template("members.html", found=found[:_A_PAGE], text=text, page=page, more=len(found) > _A_PAGE)
+
+
+@pages.post("")
+def add() -> ResponseReturnValue:
+    require_manager()
+    with refusals_shown():
+        member = Members(db()).add(request.form.get("number", ""), request.form.get("name", ""))
+        flash("Added. They choose a PIN, and whether to keep history, at the kiosk.")
+        return redirect(url_for(".show", member_id=member.id))
+    return redirect(url_for(".search"))
+
+
+@pages.get("/<member_id>")
+def show(member_id: str) -> str:
+    member, family, pose = member_or_404(member_id), request.args.get("family", ""), request.args.get("pose", "")
+    progress = Progress.read(db(), member.id, family, pose)
+    days, changed = progress.days.items(), [day for day, *_ in progress.changes]
+    charts = {
+        "Alignment, from 0 to 100": Chart.of({day: each.score for day, each in days}, 100, changes=changed),
+        "Range, as % of the reference": Chart.of({day: each.range_percent for day, each in days}, 100, changes=changed),
+        "Seconds a hold": Chart.of({day: each.held_s for day, each in days}, changes=changed),
+        "Weekly load: effort × minutes": Chart.of(progress.weekly_load, weekly=True),
+    }
+    context = {"family": family, "pose": pose, "names": pose_names()}
+    return render_template("member.html", member=member, progress=progress, charts=charts, **context)
+
+
+@pages.post("/<member_id>")
+def change(member_id: str) -> ResponseReturnValue:
+    member, members, form = member_or_404(member_id), Members(db()), request.form
+    with refusals_shown():
+        if "level" in form:
+            members.set_level(member, whole_number(form["level"], 1, 3, "The level"))
+        elif "name" in form:
+            require_manager()
+            members.set_name(member, form["name"])
+        else:
+            require_manager()
+            members.set_pin(member, form.get("pin", ""))
+            audit.log(db(), account().name, "Set a member's PIN.")
+        flash("Saved.")
+    return redirect(url_for(".show", member_id=member.id))

@@ -1,0 +1,88 @@
+"""The staff pages' Flask application. Everything is rendered here, and nothing is loaded from elsewhere."""
+
+import secrets
+import sqlite3
+from pathlib import Path
+
+from flask import Flask, Response, render_template, request
+from flask.sessions import SecureCookieSessionInterface
+from flask_wtf.csrf import CSRFError, CSRFProtect
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from kiosk.errors import KioskError
+from kiosk.staff import charts
+from kiosk.staff.member_file import MAX_BYTES, TOO_LARGE
+from kiosk.staff.pages import flows, logins, members, overview, poses, records, sessions, settings
+from kiosk.staff.pages.context import close_database, open_site
+from kiosk.store.database import DatabaseTrouble, local
+
+# A previewed file comes back as base64, which is a third longer.
+LARGEST_REQUEST = MAX_BYTES * 3 // 2
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+class _Cookies(SecureCookieSessionInterface):
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return request.is_secure
+
+
+def make_site(database: Path) -> Flask:
+    """Its key is new each time, so a restart logs everyone out, and no backup holds a way in."""
+    site = Flask(__name__)
+    site.config.update(
+        SECRET_KEY=secrets.token_bytes(32),
+        SESSION_COOKIE_NAME="yoga-kiosk",
+        SESSION_COOKIE_SAMESITE="Lax",
+        MAX_CONTENT_LENGTH=LARGEST_REQUEST,
+        MAX_FORM_MEMORY_SIZE=LARGEST_REQUEST,
+        WTF_CSRF_TIME_LIMIT=None,
+    )
+    site.session_interface = _Cookies()
+    open_site(site, database)
+    site.before_request(logins.require_login)
+    CSRFProtect(site)
+    site.teardown_appcontext(close_database)
+    site.after_request(_with_headers)
+    for module in (logins, overview, sessions, members, records, poses, flows, settings):
+        site.register_blueprint(module.pages)
+    for kind in (HTTPException, KioskError, sqlite3.Error):
+        site.register_error_handler(kind, _explain)
+    site.jinja_env.globals["layout"] = charts
+    site.jinja_env.filters.update(
+        when=lambda stamped: f"{local(stamped):%-d %b %Y, %H:%M}",
+        whole=lambda value: "–" if value is None else f"{value:z,.0f}",
+        words=lambda slug: slug.replace("-", " ").capitalize(),
+    )
+    site.jinja_env.trim_blocks = site.jinja_env.lstrip_blocks = True
+    return site
+
+
+def _with_headers(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    return response
+
+
+def _explain(error: Exception) -> tuple[str, int]:
+    match error:
+        case CSRFError():
+            message, status = (
+                "That form had expired, so nothing was changed. Go back, reload the page and try again.",
+                400,
+            )
+        case RequestEntityTooLarge():
+            message, status = TOO_LARGE, 413
+        case HTTPException():
+            message, status = error.description or error.name, error.code or 500
+        case sqlite3.Error():
+            message, status = (
+                f"The database could not be used ({error}). Check the disk's free space, and try again.",
+                503,
+            )
+        case _:
+            message, status = str(error), 503 if isinstance(error, DatabaseTrouble) else 400
+    return render_template("error.html", message=message), status

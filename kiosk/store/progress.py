@@ -1,0 +1,68 @@
+"""One member's results over time."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple, Self
+
+from sqlite_utils import Database
+
+from kiosk.store.overview import monday_of
+
+
+class Means(NamedTuple):
+    holds: int
+    score: float | None
+    range_percent: float | None
+    held_s: float
+    load: float  # the share of the sessions' load that went on these holds
+
+
+@dataclass(frozen=True)
+class Progress:
+    days: dict[date, Means]
+    families: dict[str, Means]
+    poses: dict[str, Means]
+    changes: list[tuple[date, str, int]]  # the first day that a pose was graded against another version
+
+    @classmethod
+    def read(cls, db: Database, member_id: str, family: str = "", pose: str = "") -> Self:
+        """The days and the changes are those of one family or pose, if it is named."""
+        mine = """with timed as (
+                select id, date(started, 'localtime') as day, effort * seconds / 60
+                    / (select total(end_s - start_s) from holds where session = sessions.id) as load_a_second
+                from sessions where member = :member limit -1),
+            mine as (
+                select day, family, pose, score, range_percent, end_s - start_s as held_s, load_a_second,
+                template, started from timed cross join holds on session = timed.id)"""
+        chosen = "(:family in ('', family)) and (:pose = '' or :pose = pose)"
+        values = {"member": member_id, "family": family, "pose": pose}
+
+        def means(column: str, condition: str) -> dict[str, Means]:
+            rows = db.execute(
+                f"""{mine} select {column}, count(*), avg(score), avg(range_percent), avg(held_s),
+                total(held_s * load_a_second) from mine where {condition} group by 1 order by 1""",
+                values,
+            )
+            return {key: Means(*rest) for key, *rest in rows}
+
+        changes = db.execute(
+            f"""{mine} select distinct day, templates.pose, version from (
+                select day, template, lag(template) over (partition by pose order by started) as before
+                from mine where {chosen} and template is not null)
+            join templates on templates.id = template where before != template order by day""",
+            values,
+        )
+        return cls(
+            {date.fromisoformat(day): each for day, each in means("day", chosen).items()},
+            means("family", "true"),
+            means("pose", "pose is not null"),
+            [(date.fromisoformat(day), slug, version) for day, slug, version in changes],
+        )
+
+    @property
+    def weekly_load(self) -> dict[date, float]:
+        weeks: defaultdict[date, float] = defaultdict(float)
+        for day, means in self.days.items():
+            weeks[monday_of(day)] += means.load
+        return {monday: load for monday, load in weeks.items() if load}

@@ -1,0 +1,98 @@
+#!/bin/sh
+# Turns a Debian 12 or Ubuntu 24.04 PC into a kiosk. Run it again to update: the records are left alone.
+set -eu
+
+usage() {
+    cat >&2 <<END
+usage: sudo setup/install-kiosk.sh [--https NAME] [--voice] [--root FOLDER]
+  --https NAME    also serve the staff pages to the studio's network, at this host name or IPv4 address
+  --voice         install Piper's natural voice
+  --root FOLDER   only write the system's files under FOLDER, to look them over
+END
+    exit 2
+}
+
+name= root= goal=install
+while [ $# -gt 0 ]; do
+    case $1 in
+        --https) [ -n "${2:-}" ] || usage; name=$2; shift ;;
+        --root) [ -n "${2:-}" ] || usage; root=$2; shift ;;
+        --voice) goal=voice ;;
+        *) usage ;;
+    esac
+    shift
+done
+case $name in
+    *[!A-Za-z0-9.-]* | [.-]*) echo "--https takes a host name or an IPv4 address, such as yoga.local." >&2; exit 2 ;;
+esac
+setup=$(cd "$(dirname "$0")" && pwd)
+umask 022
+
+install_programs() {
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+        make python3-venv sudo xserver-xorg xserver-xorg-video-all xserver-xorg-input-libinput x11-xserver-utils \
+        libgl1-mesa-dri lightdm lightdm-gtk-greeter matchbox-window-manager dbus-user-session libpam-systemd \
+        pipewire-audio ${name:+nginx openssl}
+    id yoga >/dev/null 2>&1 || useradd --create-home --home-dir /var/lib/yoga-kiosk yoga
+    usermod --append --groups audio,video,plugdev yoga
+    chmod 700 ~yoga
+    if [ "$setup" != /opt/yoga-kiosk/setup ]; then
+        mkdir -p /opt/yoga-kiosk
+        for part in poses gcn kiosk assets setup pyproject.toml Makefile README.md; do
+            rm -rf "/opt/yoga-kiosk/$part"
+            cp -R "$setup/../$part" /opt/yoga-kiosk/
+        done
+    fi
+    make -C /opt/yoga-kiosk "$goal" PYTHON=/usr/bin/python3
+    chmod -R a+rX /opt/yoga-kiosk
+}
+
+write_files() {
+    put() { install -D -m "$1" "$setup/$2" "$root$3"; }
+    put 644 70-azure-kinect.rules /etc/udev/rules.d/70-azure-kinect.rules
+    put 755 kiosk/command.sh /usr/local/bin/yoga-kiosk
+    put 755 kiosk/session.sh /usr/local/bin/yoga-kiosk-session
+    put 644 kiosk/session.desktop /usr/share/xsessions/yoga-kiosk.desktop
+    put 644 kiosk/lightdm.conf /etc/lightdm/lightdm.conf.d/50-yoga-kiosk.conf
+    put 644 kiosk/yoga-kiosk.service /etc/systemd/user/yoga-kiosk.service
+    put 644 kiosk/yoga-kiosk-staff.service /etc/systemd/system/yoga-kiosk-staff.service
+    [ -n "$name" ] || return 0
+    put 644 kiosk/nginx.conf /etc/nginx/conf.d/yoga-kiosk.conf
+    sed -i "s/@NAME@/$name/" "$root/etc/nginx/conf.d/yoga-kiosk.conf"
+    keys=$root/etc/yoga-kiosk
+    mkdir -p "$keys"
+    case $name in *[!0-9.]*) kind=DNS ;; *) kind=IP ;; esac
+    # A certificate that the studio has put there is kept.
+    [ -f "$keys/staff.crt" ] || (umask 077 && openssl req -x509 -newkey rsa:2048 -nodes -days 825 -subj "/CN=$name" \
+        -addext "subjectAltName=$kind:$name" -keyout "$keys/staff.key" -out "$keys/staff.crt" 2>/dev/null)
+    chmod 644 "$keys/staff.crt"
+}
+
+start_services() {
+    udevadm control --reload && udevadm trigger
+    echo /usr/sbin/lightdm >/etc/X11/default-display-manager
+    systemctl daemon-reload
+    systemctl mask sleep.target suspend.target hibernate.target hybrid-sleep.target
+    systemctl set-default graphical.target
+    systemctl enable --force lightdm.service yoga-kiosk-staff.service
+    systemctl restart yoga-kiosk-staff.service
+    [ -z "$name" ] || { nginx -t && systemctl reload-or-restart nginx.service; }
+}
+
+if [ -n "$root" ]; then
+    write_files
+    echo "Wrote the system's files under $root, and changed nothing else."
+    exit 0
+fi
+if [ "$(id -u)" != 0 ] || ! command -v apt-get >/dev/null || [ ! -d /run/systemd/system ]; then
+    echo "Run this with sudo, on Debian or Ubuntu with systemd." >&2
+    exit 1
+fi
+install_programs
+write_files
+start_services
+echo "Fetching the networks and checking the kiosk. The camera and speaker may work only after a restart."
+/usr/local/bin/yoga-kiosk doctor || true
+echo "Now run 'yoga-kiosk staff add', and restart the PC."
+echo "The staff pages are at http://127.0.0.1:8080/${name:+ and https://$name/}"

@@ -1,0 +1,115 @@
+import io
+import re
+from datetime import date, timedelta
+
+import pytest
+
+from kiosk.staff.site import make_site
+from kiosk.store.accounts import Accounts
+from kiosk.store.database import local, open_database
+from kiosk.store.finding import Filter, find_sessions
+from kiosk.store.history import sessions
+from kiosk.store.members import Members
+from kiosk.store.overview import Overview
+from kiosk.store.progress import Progress
+from tests.serving import PASSWORD
+
+
+@pytest.fixture
+def site(database):
+    return make_site(database)
+
+
+def post(client, path, **form):
+    token = re.search(r'name="csrf_token" value="([^"]+)"', client.get("/login").text)[1]
+    return client.post(path, data=form | {"csrf_token": token})
+
+
+def logged_in(site, name):
+    client = site.test_client()
+    assert post(client, "/login", name=name, password=PASSWORD).status_code == 302
+    return client
+
+
+def routes(site):
+    for rule in site.url_map.iter_rules():
+        if rule.endpoint not in ("static", "logins.log_in"):
+            yield from ((method, re.sub("<[^>]+>", "1", rule.rule)) for method in rule.methods & {"GET", "POST"})
+
+
+def test_every_page_needs_a_login_and_every_form_its_token(site):
+    stranger, manager = site.test_client(), logged_in(site, "manager")
+    for method, path in routes(site):
+        assert stranger.open(path, method=method).location.startswith("/login"), path
+        assert method == "GET" or manager.post(path).status_code == 400, path
+    assert stranger.post("/login", data={"name": "Manager", "password": PASSWORD}).status_code == 400
+
+
+def test_no_address_or_form_however_odd_is_a_server_error(site):
+    manager, odd = logged_in(site, "manager"), ["", "0", "9" * 30, "\x00'\"%", "0001-01-01", "9999-12-31", "²", "up 9"]
+    fields = re.findall(r"\w+", "page q member from to pose family after version name number pin level days do seconds")
+    for method, path in [*routes(site), ("GET", "/templates/tree"), ("POST", "/flows/gentle")]:
+        for value in odd if "logout" not in path else ():
+            form = dict.fromkeys(fields, value)
+            response = manager.get(path, query_string=form) if method == "GET" else post(manager, path, **form)
+            assert response.status_code < 500, (path, value)
+            response.close()
+
+
+def test_tries_are_limited_whether_or_not_the_name_exists(site):
+    client = site.test_client()
+    for name in ("Manager", "Nobody"):
+        statuses = [post(client, "/login", name=name, password=word).status_code for word in [*"abcde", PASSWORD]]
+        assert statuses == [401] * 5 + [429]
+
+
+def test_logging_out_or_losing_the_account_ends_a_copied_cookie(site, database):
+    manager, instructor = logged_in(site, "manager"), logged_in(site, "instructor")
+    cookie = manager.get_cookie("yoga-kiosk").value
+    post(manager, "/logout")
+    manager.set_cookie("yoga-kiosk", cookie)
+    with open_database(database) as db:
+        Accounts(db).remove("Instructor")
+    assert [client.get("/").status_code for client in (manager, instructor)] == [302, 302]
+
+
+def test_a_login_leads_nowhere_but_this_site(site):
+    wanted = ["/members", "//example.org", "/\\example.org", "http://example.org"]
+    landed = [
+        post(site.test_client(), f"/login?next={each}", name="Manager", password=PASSWORD).location for each in wanted
+    ]
+    assert landed == ["/members", "/", "/", "/"]
+
+
+def test_an_instructor_cannot_keep_the_records(site):
+    instructor = logged_in(site, "instructor")
+    for path in [*(path for _, path in routes(site) if path.startswith("/records")), "/settings/backups", "/members"]:
+        assert post(instructor, path).status_code == 403, path
+
+
+def test_an_oversized_file_is_refused_with_the_limit(site):
+    response = post(logged_in(site, "manager"), "/records/preview", file=(io.BytesIO(b"x" * 16_000_000), "big.csv"))
+    assert (response.status_code, "at most 10 MB" in response.text) == (413, True)
+
+
+def test_the_figures_agree_with_the_history(database):
+    with open_database(database) as db:
+        history, member = list(sessions(db)), Members(db).require("00001")
+        overview, progress = Overview.read(db, ["corpse"]), Progress.read(db, member.id)
+        holds = [hold for _, own in history for hold in own if hold.pose != "corpse"]
+        assert (overview.holds, overview.ungraded) == (len(holds), sum(hold.score is None for hold in holds))
+        assert sum(week.sessions for week in overview.weeks) == 70 and overview.members == overview.returning == 5
+        assert sum(row[2] for row in overview.flows) == sum(session.left_at is not None for session, _ in history)
+        loads = [session.load or 0 for session, _ in history if session.member_id == member.id]
+        assert sum(progress.weekly_load.values()) == pytest.approx(sum(loads))
+        assert [change[1:] for change in progress.changes] == [("warrior-2", 2)]
+
+        day = date.today() - timedelta(days=9)
+        found = find_sessions(db, Filter("1", first_day=day, pose="tree", family="standing"), 99)
+        assert [each.session for each in found] == [
+            session
+            for session, own in history[::-1]
+            if session.member_id == member.id
+            and local(session.started).date() >= day
+            and any(hold.pose == "tree" for hold in own)
+        ]
