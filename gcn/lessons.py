@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from gcn.graph import PARTS, part_of_joint
 from gcn.resgcn import EMBEDDING
-from gcn.streams import RATE_HZ, WINDOW_FRAMES
+from gcn.windows import RATE_HZ, WINDOW_FRAMES
 from poses.families import FAMILIES, Family
 from poses.skeleton import JOINT_COUNT, PARENTS, TWINS, Array, Joint, add_midline
 

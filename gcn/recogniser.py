@@ -1,52 +1,62 @@
 """Skeletons in, readings out, at one fixed rate so that velocities mean the same on every source."""
 
 from collections import deque
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
-import torch
+from scipy.special import softmax
 
-from gcn.phases import FEATURES, PHASE_WINDOW_FRAMES, PhaseLabeller, phase_features
-from gcn.resgcn import ResGCN
-from gcn.streams import RATE_HZ, WINDOW_FRAMES
+from gcn.windows import FEATURES, PHASE_WINDOW_FRAMES, RATE_HZ, WINDOW_FRAMES, phase_features
 from poses.families import PHASES, Phase
+from poses.likeness import unlikeness_deg
 from poses.reading import Opinion, Reading
 from poses.skeleton import Array, Skeleton, mirror_joints
 
+# Takes a batch of one for each of a module's inputs, and gives its outputs.
+Network = Callable[..., Sequence[Array]]
 # After a longer gap, the skeletons on either side are not one movement.
 _GAP_S = 0.6
+# Unless nobody was lost and the body is as it was: a video of variable rate leaves out frames in which nothing moves.
+_STILL_GAP_S, _STILL_DEG = 5.0, 6.0
 _MIN_FRAMES = 3
 # A held pose hardly changes, so the ResGCN is asked often at first and then seldom.
 _OPINION_EVERY_S, _SETTLED_S, _SETTLED_EVERY_S = 0.3, 1.5, 1.0
 
 
-@torch.inference_mode()
-def classify(network: ResGCN, windows: Array) -> tuple[Array, Array]:
+def classify(network: Network, windows: Array) -> tuple[Array, Array]:
     """(n, frames, joints, 3) to family chances and embeddings."""
-    logits, embeddings = network(torch.tensor(windows, dtype=torch.float32, device=network.temperature.device))
-    return logits.softmax(dim=-1).cpu().numpy(), embeddings.cpu().numpy()
+    logits, embeddings = map(np.concatenate, zip(*(network(window[None]) for window in windows), strict=True))
+    return softmax(logits, axis=-1), embeddings
 
 
-def classify_still(network: ResGCN, joints: Array) -> tuple[Array, Array]:
+def classify_still(network: Network, joints: Array) -> tuple[Array, Array]:
     return classify(network, np.repeat(joints[:, None], WINDOW_FRAMES, axis=1))
 
 
-def opinion_of_photo(network: ResGCN, skeleton: Skeleton) -> Opinion:
+def opinion_of_photo(network: Network, skeleton: Skeleton) -> Opinion:
     chances, embeddings = classify_still(network, np.stack([skeleton.joints, mirror_joints(skeleton.joints)]))
     return Opinion.mean(map(Opinion, chances, embeddings))
 
 
+def _is_one_movement(before: Skeleton, after: Skeleton, was_lost: bool) -> bool:
+    gap_s = after.time_s - before.time_s
+    if gap_s <= _GAP_S or was_lost or gap_s > _STILL_GAP_S:
+        return gap_s <= _GAP_S
+    return bool(unlikeness_deg(before.joints, after.joints) < _STILL_DEG)
+
+
 class Recogniser:
-    def __init__(self, network: ResGCN, labeller: PhaseLabeller) -> None:
+    def __init__(self, network: Network, labeller: Network) -> None:
         self._network, self._labeller = network, labeller
         self._window: deque[Skeleton] = deque(maxlen=PHASE_WINDOW_FRAMES)
         self._last: Skeleton | None = None
         self._asked_s = -np.inf
 
-    def __call__(self, skeleton: Skeleton) -> list[Reading]:
-        """A reading for each tick of the fixed rate that `skeleton` has reached."""
+    def __call__(self, skeleton: Skeleton, was_lost: bool = True) -> list[Reading]:
+        """A reading for each tick of the fixed rate that `skeleton` has reached. `was_lost` is of the frame before."""
         before, self._last = self._last, skeleton
-        if before is None or skeleton.time_s - before.time_s > _GAP_S:
+        if before is None or not _is_one_movement(before, skeleton, was_lost):
             self._window.clear()
             self._window.append(skeleton)
             return []
@@ -65,8 +75,7 @@ class Recogniser:
         joints = np.array([skeleton.joints for skeleton in self._window])
         features = np.zeros((1, PHASE_WINDOW_FRAMES, FEATURES), dtype=np.float32)
         features[0, -count:] = phase_features(joints, np.array([skeleton.confidence for skeleton in self._window]))
-        with torch.inference_mode():
-            chances = self._labeller(torch.from_numpy(features))[0, -count:].softmax(dim=-1).numpy()
+        chances = softmax(self._labeller(features)[0][0, -count:], axis=-1)
         holding = chances[:, PHASES.index(Phase.HOLDING)] > 0.5
         run_start = int(np.flatnonzero(holding != holding[-1]).max(initial=-1)) + 1
         since_s = self._window[run_start].time_s

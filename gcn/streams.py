@@ -8,8 +8,6 @@ from poses.skeleton import PARENTS, Joint
 
 STREAMS = ("joints", "velocities", "bones")
 STREAM_CHANNELS = 6
-RATE_HZ = 10
-WINDOW_FRAMES = 8
 
 
 class Streams(nn.Module):

@@ -28,12 +28,15 @@ class _Mailbox:
         self._lock = threading.Lock()
 
     def fill(self, playing: Playing, ready: Callable[[], object]) -> None:
-        from kiosk.pipeline import sights  # it brings torch, which the welcome screen does not wait for
+        from kiosk.networks import load_all
+        from kiosk.pipeline import sights  # the welcome screen does not wait for the networks
 
         ready()
+        load_all()
         for sight in sights(playing):
+            decoded = replace(sight, frame=replace(sight.frame, picture=sight.frame.colour))  # not on the screen's time
             with self._lock:
-                self._sights.append(sight)
+                self._sights.append(decoded)
                 if len(self._sights) > _PICTURES_KEPT:
                     old = self._sights[-1 - _PICTURES_KEPT]
                     self._sights[-1 - _PICTURES_KEPT] = replace(old, frame=old.frame.without_pictures())

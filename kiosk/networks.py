@@ -1,24 +1,26 @@
-"""Loads each network once."""
+"""Loads each network once. Ours are compiled from their torch modules and cached, so the kiosk runs without torch."""
 
+import contextlib
 import functools
-import os
+import hashlib
 from pathlib import Path
-from typing import TypeVar
 
 import cv2
-import torch
-from torch import nn
+import numpy as np
 
-from gcn.phases import PhaseLabeller
-from gcn.resgcn import ResGCN
-from kiosk.errors import KioskError
-from kiosk.locations import ASSETS
+import gcn
+from gcn.recogniser import Network
+from kiosk.locations import BODY_FIT_FILE, PHASES_FILE, RESGCN_FILE, cache_folder, weights_file
+from kiosk.onnx_runtime import open_session
 from kiosk.tracking.blazepose import BlazePose
-from kiosk.tracking.body_fit import BodyFit
 from kiosk.tracking.download import fetch_networks
+from kiosk.whole_file import written_whole
 
-RESGCN_FILE, PHASES_FILE, BODY_FIT_FILE = "resgcn.pt", "phases.pt", "body-fit.pt"
-_Network = TypeVar("_Network", bound=nn.Module)
+# The code that a compiled network comes from. A change to any of it, or to the weights, compiles it again.
+_SOURCES = (
+    *sorted(Path(gcn.__file__).parent.glob("*.py")),
+    *(Path(__file__).parent / name for name in ("weights.py", "tracking/body_fit.py", "tracking/patch.py")),
+)
 
 
 @functools.cache
@@ -27,35 +29,38 @@ def blazepose() -> BlazePose:
     return BlazePose(fetch_networks())
 
 
-@functools.cache
-def body_fit() -> BodyFit:
-    return load_weights(BodyFit(), _weights_path(BODY_FIT_FILE))
+def body_fit() -> Network:
+    return _compiled(BODY_FIT_FILE)
+
+
+def resgcn() -> Network:
+    return _compiled(RESGCN_FILE)
+
+
+def phase_labeller() -> Network:
+    return _compiled(PHASES_FILE)
+
+
+def load_all() -> None:
+    """So that no frame waits for one, and a failure is reported once."""
+    for load in (blazepose, body_fit, resgcn, phase_labeller):
+        load()
 
 
 @functools.cache
-def resgcn() -> ResGCN:
-    return load_weights(ResGCN(), _weights_path(RESGCN_FILE))
-
-
-@functools.cache
-def phase_labeller() -> PhaseLabeller:
-    return load_weights(PhaseLabeller(), _weights_path(PHASES_FILE))
-
-
-def load_weights(network: _Network, path: Path) -> _Network:
-    torch.set_num_threads(1)
+def _compiled(file_name: str) -> Network:
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in (weights_file(file_name), *_SOURCES)))
+    path = cache_folder() / "networks" / f"{Path(file_name).stem}-{digest.hexdigest()[:16]}.onnx"
     try:
-        network.load_state_dict(torch.load(path, weights_only=True))
-    except Exception as error:  # torch reports a bad file through pickle's, zip's and its own errors
-        raise KioskError(
-            f"{path}: these are not weights for this release. Train again, or reinstall the kiosk."
-        ) from error
-    return network.eval().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        session = open_session(path.read_bytes())
+    except Exception:  # it is missing or damaged, and the runtime's errors share no base
+        from kiosk.weights import graph_of
 
-
-def _weights_path(name: str) -> Path:
-    """A studio's own weights take the place of those that ship, file by file."""
-    folder = os.environ.get("YOGA_KIOSK_WEIGHTS")
-    if folder and not Path(folder).is_dir():
-        raise KioskError(f"YOGA_KIOSK_WEIGHTS names {folder}, which is not a folder. Name the one that `train` wrote.")
-    return Path(folder, name) if folder and Path(folder, name).is_file() else ASSETS / "weights" / name
+        graph = graph_of(file_name)
+        session = open_session(graph)
+        with contextlib.suppress(OSError), written_whole(path) as file:
+            file.write(graph)
+    names = [each.name for each in session.get_inputs()]
+    return lambda *inputs: session.run(
+        None, {name: np.asarray(each, np.float32) for name, each in zip(names, inputs, strict=True)}
+    )

@@ -28,14 +28,15 @@ def brief_for(templates: Sequence[Template]) -> Brief:
 
 def sights(source: Source) -> Iterator[Sight]:
     """One for each frame."""
-    recogniser = Recogniser(resgcn(), phase_labeller())
+    recogniser, was_lost = Recogniser(resgcn(), phase_labeller()), True
     for frame, tracked in track(source):
         if tracked is None:
             yield Sight(frame)
         elif source.still:
             yield Sight(frame, tracked.skeleton, tracked.pixels, of_photo=opinion_of_photo(resgcn(), tracked.skeleton))
         else:
-            yield Sight(frame, tracked.skeleton, tracked.pixels, tuple(recogniser(tracked.skeleton)))
+            yield Sight(frame, tracked.skeleton, tracked.pixels, tuple(recogniser(tracked.skeleton, was_lost)))
+        was_lost = tracked is None
 
 
 def events(seen: Iterable[Sight], namer: Namer) -> Iterator[Event]:

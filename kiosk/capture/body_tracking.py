@@ -1,18 +1,21 @@
 """Skeletons that Microsoft's Body Tracking SDK exported as JSON."""
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 import numpy as np
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from kiosk.capture.frame import Frame
 from kiosk.errors import KioskError, first_complaint
 from poses.geometry import UP, frame_from, length
 from poses.skeleton import LANDMARKS, Array, Joint, Skeleton
 
-MAX_BYTES = 200_000_000
+MAX_BYTES = 100_000_000
+# Each list, object and number costs far more memory than its few bytes. A real export of that size has fewer.
+_MAX_MARKS = 15_000_000
 # The file has no gravity. A level Kinect's depth camera looks 6° down, so this is the best guess at up.
 _DIP_RAD = np.radians(6)
 _ROOM_FROM_DEPTH = frame_from(np.array([0, -np.cos(_DIP_RAD), -np.sin(_DIP_RAD)]), np.array([0, 0, -1.0])).T
@@ -26,17 +29,31 @@ _Millimetres = Annotated[float, Field(gt=-1e5, lt=1e5)]
 
 class _Body(BaseModel):
     body_id: int
-    joint_positions: list[tuple[_Millimetres, _Millimetres, _Millimetres]]
+    joint_positions: Annotated[
+        list[tuple[_Millimetres, _Millimetres, _Millimetres]],
+        Field(max_length=100, fail_fast=True),
+        AfterValidator(np.array),
+    ]
 
 
 class _Frame(BaseModel):
     timestamp_usec: Annotated[int, Field(ge=0, lt=10**18)]
-    bodies: list[_Body] = []
+    bodies: Annotated[list[_Body], Field(fail_fast=True)] = []
 
 
 class _Export(BaseModel):
-    joint_names: list[str]
-    frames: list[_Frame]
+    joint_names: Annotated[list[str], Field(fail_fast=True)]
+    frames: Annotated[list[_Frame], Field(fail_fast=True)]
+
+
+def _read(path: Path) -> _Export:
+    """Each body is packed as soon as it has been parsed, so that memory stays near the file's own size."""
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
+    if text.count(",") + 4 * (text.count("[") + text.count("{")) > _MAX_MARKS:
+        raise ValueError("it has too many items")
+    return _Export.model_validate(
+        json.loads(text, object_hook=lambda item: _Body.model_validate(item) if "joint_positions" in item else item)
+    )
 
 
 def _sdk_name(joint: Joint) -> str:
@@ -54,11 +71,15 @@ class BodyTracking:
         if path.stat().st_size > MAX_BYTES:
             raise KioskError(f"{path}: the file is over {MAX_BYTES // 10**6} MB. Export a shorter recording.")
         try:
-            self._export = _Export.model_validate_json(path.read_text(encoding="utf-8-sig", errors="replace"))
-        except ValidationError as error:
+            self._export = _read(path)
+        except (ValueError, RecursionError) as error:
+            cause = first_complaint(error) if isinstance(error, ValidationError) else error
+            cause = "it is nested too deeply" if isinstance(error, RecursionError) else cause
             raise KioskError(
-                f"{path}: this is not a whole Body Tracking SDK export ({first_complaint(error)}). Export it again."
+                f"{path}: this is not a whole Body Tracking SDK export ({cause}). Export it again."
             ) from error
+        stamps_us = [frame.timestamp_usec for frame in self._export.frames] or [0]
+        self.length_s = (max(stamps_us) - min(stamps_us)) / 1e6
         names = [name.upper() for name in self._export.joint_names]
         if missing := sorted({_sdk_name(joint) for joint in LANDMARKS} - set(names)):
             raise KioskError(f"{path}: joint_names lacks {', '.join(missing)}. Export it again with every joint.")

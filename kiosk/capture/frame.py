@@ -1,7 +1,8 @@
 """What every source yields."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 from kiosk.capture.lens import Calibration
@@ -18,11 +19,23 @@ class Depth:
 
 
 @dataclass(frozen=True, eq=False)
+class Undecoded:
+    """A picture that is turned into RGB only if someone looks at it. Most frames of a hold are never looked at."""
+
+    size: tuple[int, int]
+    decode: Callable[[], Array | None]
+
+    @cached_property
+    def rgb(self) -> Array | None:
+        return self.decode()
+
+
+@dataclass(frozen=True, eq=False)
 class Frame:
     """One moment of a source. Times start at 0 and never go back."""
 
     time_s: float
-    colour: Array | None = None  # (height, width, 3) uint8 RGB, upright; None if dropped or absent
+    picture: Array | Undecoded | None = None  # None if dropped or absent
     depth: Depth | None = None
     skeleton: Skeleton | None = None  # from a source that has already tracked the member
     trouble: str | None = None  # why a live camera is giving no pictures just now, in words for the screen
@@ -30,7 +43,14 @@ class Frame:
     @property
     def size(self) -> tuple[int, int] | None:
         """The picture's width and height."""
-        return None if self.colour is None else (self.colour.shape[1], self.colour.shape[0])
+        if isinstance(self.picture, Undecoded):
+            return self.picture.size
+        return None if self.picture is None else (self.picture.shape[1], self.picture.shape[0])
+
+    @property
+    def colour(self) -> Array | None:
+        """(height, width, 3) uint8 RGB, upright. None too for a picture that proves to be damaged."""
+        return self.picture.rgb if isinstance(self.picture, Undecoded) else self.picture
 
     def without_pictures(self) -> "Frame":
         return Frame(self.time_s, trouble=self.trouble)
@@ -46,6 +66,7 @@ class Source(Protocol):
     name: str
     live: bool
     still: bool  # a photo
+    length_s: float  # as far as a file says; 0 if it does not
 
     def __iter__(self) -> Iterator[Frame]: ...
 

@@ -35,7 +35,7 @@ class KinectPlayback:
     still = False
 
     def __init__(self, path: Path, stated_s: float) -> None:
-        self.name, self._stated_s = str(path), stated_s
+        self.name, self.length_s = str(path), stated_s
         if self.name.encode(errors="replace").decode() != self.name:
             raise KioskError(f"{path}: the Kinect software cannot open a path with such letters. Rename the file.")
         self._sdk = load_sdk(self.name)
@@ -64,7 +64,7 @@ class KinectPlayback:
                 yield self._converter.frame(capture, (stamp_us - start_us) / 1e6)
         except EOFError:
             played_us = stamp_us - self._configuration["start_timestamp_offset_usec"]
-            if start_us is not None and played_us / 1e6 > self._stated_s - _MISSING_S:
+            if start_us is not None and played_us / 1e6 > self.length_s - _MISSING_S:
                 return
         except self._sdk.K4AException:
             pass

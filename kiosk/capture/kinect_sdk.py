@@ -7,7 +7,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from kiosk.capture.frame import Depth, Frame
+from kiosk.capture.frame import Depth, Frame, Undecoded
 from kiosk.capture.lens import Calibration, Lens
 from kiosk.errors import KioskError
 from poses.geometry import unit
@@ -77,8 +77,9 @@ class Converter:
     def frame(self, capture: Any, time_s: float) -> Frame:
         """An accelerometer at rest reads the floor's push, which points up."""
         up = unit(self._depth_from_imu @ self._mean) if self._samples else None
-        colour = None if capture.color is None else self._rgb(capture.color)
-        return Frame(time_s, colour, Depth(capture.depth, self.calibration, up))
+        size = self.calibration.colour.width, self.calibration.colour.height
+        picture = None if capture.color is None else Undecoded(size, lambda: self._rgb(capture.color))
+        return Frame(time_s, picture, Depth(capture.depth, self.calibration, up))
 
     def _rgb(self, image: Array) -> Array | None:
         """None for a JPEG that arrived damaged, which USB errors cause."""

@@ -34,6 +34,7 @@ class Patience:
 class Live:
     live = True
     still = False
+    length_s = 0.0
 
     def __init__(self, name: str, open_device: Callable[[], Device], patience: Patience | None = None) -> None:
         self.name = name

@@ -56,6 +56,7 @@ def read_photo(path: Path) -> Array:
 class Photo:
     live = False
     still = True
+    length_s = 0.0
 
     def __init__(self, path: Path) -> None:
         self.name = str(path)

@@ -13,7 +13,7 @@ _DOZING_LOOK_S = 0.25
 class Playing:
     def __init__(self, source: Source, paced: bool) -> None:
         """With `paced`, a file is played at its own speed."""
-        self.name, self.live, self.still = source.name, source.live, source.still
+        self.name, self.live, self.still, self.length_s = source.name, source.live, source.still, source.length_s
         self.stopped = threading.Event()
         self.dozing = False
         self._source, self._paced = source, paced and not source.live

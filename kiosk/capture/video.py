@@ -1,20 +1,24 @@
 """A video file, as phones and cameras save them."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import av
+import cv2
 import numpy as np
 
-from kiosk.capture.frame import Frame
+from kiosk.capture.frame import Frame, Undecoded
 from kiosk.capture.photo import LONGEST_SIDE_PX
 from kiosk.errors import KioskError
+from poses.skeleton import Array
 
 MAX_PIXELS = 8192 * 4320
 # Only real containers: FFmpeg would also follow playlists to other files and to the network, and play text.
 _CONTAINERS = "mov,matroska,avi,mpegts,mpeg,ogg,flv,asf,gif"
 # A file whose pictures stop this long before its stated end has been cut short.
 _MISSING_S = 1.0
+_TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 
 
 class Video:
@@ -39,27 +43,33 @@ class Video:
             raise KioskError(
                 f"{path}: the video is larger than 8K or in an unknown format. Save it again as a 1080p MP4."
             )
-        self._stream = stream
+        self._stream, self._reformatter = stream, av.video.reformatter.VideoReformatter()
+        self.length_s = self._stated_s()
 
     def __iter__(self) -> Iterator[Frame]:
         start_s, time_s = None, 0.0
-        reformatter = av.video.reformatter.VideoReformatter()
         try:
             for number, picture in enumerate(self._container.decode(self._stream)):
                 stamp_s = picture.time if picture.time is not None else number / float(self._stream.guessed_rate or 30)
                 start_s = stamp_s if start_s is None else start_s
                 time_s = max(time_s, stamp_s - start_s)
-                scale = min(1, LONGEST_SIDE_PX / max(picture.width, picture.height))
-                size = (
-                    round(picture.width * scale * (self._stream.sample_aspect_ratio or 1)),
-                    round(picture.height * scale),
-                )
-                rgb = reformatter.reformat(picture, *size, format="rgb24").to_ndarray()
-                yield Frame(time_s, np.ascontiguousarray(np.rot90(rgb, round(picture.rotation / 90))))
+                width = float(picture.width * (self._stream.sample_aspect_ratio or 1))
+                scale = min(1, LONGEST_SIDE_PX / max(width, picture.height))
+                size = max(round(width * scale), 1), max(round(picture.height * scale), 1)
+                quarters = round(picture.rotation / 90)
+                decode = partial(self._rgb, picture, size, quarters)
+                yield Frame(time_s, Undecoded(size[::-1] if quarters % 2 else size, decode))
         except av.FFmpegError as error:
             raise self._cut_short(time_s) from error
-        if start_s is None or time_s < self._stated_s() - _MISSING_S:
+        if start_s is None or time_s < self.length_s - _MISSING_S:
             raise self._cut_short(time_s)
+
+    def _rgb(self, picture: av.VideoFrame, size: tuple[int, int], quarters: int) -> Array:
+        try:
+            rgb = self._reformatter.reformat(picture, *size, format="rgb24", threads=1).to_ndarray()
+        except (av.FFmpegError, ValueError) as error:
+            raise KioskError(f"{self.name}: its pictures cannot be read. Save it again as a 1080p MP4.") from error
+        return cv2.rotate(rgb, _TURNS[quarters % 4]) if quarters % 4 else np.ascontiguousarray(rgb)
 
     def _stated_s(self) -> float:
         """When the last picture should start, as far as the file says."""

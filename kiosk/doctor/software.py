@@ -25,8 +25,7 @@ def check_software(database: Path) -> list[Verdict]:
 
 
 def _models() -> str:
-    for load in (networks.blazepose, networks.body_fit, networks.resgcn, networks.phase_labeller):
-        load()
+    networks.load_all()
     return "Every network loads."
 
 

@@ -66,7 +66,7 @@ class Desk:
         reading = self.recorder.ask(Library.read)
 
         def brief() -> Brief:
-            from kiosk.pipeline import brief_for  # it brings torch, which the welcome screen does not wait for
+            from kiosk.pipeline import brief_for  # the welcome screen does not wait for the networks
 
             with contextlib.suppress(KioskError):
                 self.library = reading.result()

@@ -10,9 +10,12 @@ import torch
 from scipy.spatial import KDTree
 
 from gcn.blocks import PartAtt
+from gcn.compiling import eager
+from gcn.graph import PARTS
 from gcn.metrics import Confusion, calibration_error
 from gcn.recogniser import classify_still, opinion_of_photo
 from gcn.streams import Streams
+from kiosk import weights
 from kiosk.capture.sources import open_file
 from kiosk.coach.events import Hold
 from kiosk.content import catalogue
@@ -129,18 +132,20 @@ def attention_by_family(answers: Sequence[Answer]) -> Array:
     """PartAtt's mean weight on each body part, over its layers and channels. (families, parts); NaN with no photo."""
     found = [each for each in answers if each.skeleton and each.truth.family]
     shares: list[Array] = []
+    module = weights.resgcn()
     with contextlib.ExitStack() as hooks:
-        for layer in resgcn().modules():
+        for layer in module.modules():
             if isinstance(layer, PartAtt):
                 hooks.enter_context(
                     layer.share.register_forward_hook(
-                        lambda _layer, _inputs, share: shares.append(share.mean(dim=-1).numpy())
+                        lambda _layer, _inputs, share: shares.append(share[0].mean(dim=-1).numpy())
                     )
                 )
-        classify_still(resgcn(), np.array([each.skeleton.joints for each in found if each.skeleton]))
+        classify_still(eager(module), np.array([each.skeleton.joints for each in found if each.skeleton]))
     membership = np.array([[each.truth.family is family for each in found] for family in FAMILIES])
     with np.errstate(invalid="ignore"):
-        return membership @ np.mean(shares, axis=0) / membership.sum(axis=1, keepdims=True)
+        by_photo = np.reshape(shares, (len(found), -1, len(PARTS))).mean(axis=1)
+        return membership @ by_photo / membership.sum(axis=1, keepdims=True)
 
 
 def _mean(values: Sequence[float]) -> float | None:

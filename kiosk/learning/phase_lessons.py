@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from gcn.phases import PHASE_WINDOW_FRAMES, PhaseLabeller, phase_features
-from gcn.streams import RATE_HZ
+from gcn.phases import PhaseLabeller
+from gcn.windows import PHASE_WINDOW_FRAMES, RATE_HZ, phase_features
 from kiosk.simulation.motion import Performance, tracker_noise
 from kiosk.simulation.practice import Attempt, random_attempt, random_slug
 from poses.families import PHASES, Phase

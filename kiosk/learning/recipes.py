@@ -1,6 +1,5 @@
 """How each of the kiosk's three networks is trained."""
 
-import copy
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,16 +9,17 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from gcn.compiling import eager
 from gcn.lessons import Examples, Lessons, Student
 from gcn.metrics import best_temperature
 from gcn.phases import PhaseLabeller
 from gcn.recogniser import classify_still
 from gcn.resgcn import N51, Design, ResGCN
 from gcn.training import Schedule, best_device, train
+from kiosk import weights
 from kiosk.learning.body_fit_lessons import BodyFitLessons
 from kiosk.learning.examples import Labelled, real_examples, simulated_examples, without_mislabelled
 from kiosk.learning.phase_lessons import PhaseLessons, simulated_practices
-from kiosk.networks import body_fit
 from kiosk.tracking.body_fit import BodyFit
 from poses.families import FAMILIES
 from poses.skeleton import Array
@@ -54,7 +54,7 @@ def train_body_fit(samples: Mapping[str, Array], run: Run) -> BodyFit:
 
 def examples_from(samples: Mapping[str, Array]) -> list[Examples]:
     """The samples' skeletons, with those that depth gives made by the kiosk's own body fit."""
-    model = copy.deepcopy(body_fit()).to(best_device())
+    model = weights.body_fit().to(best_device())
     return simulated_examples(samples, BodyFitLessons(samples, best_device()).fit_all(model).stages[-1].cpu().numpy())
 
 
@@ -81,7 +81,7 @@ def train_resgcn(simulated: Sequence[Examples], real: Sequence[Labelled], run: R
     labelled = [(joints[0], FAMILIES.index(family)) for joints, _, family in kept_back if family]
     if labelled:
         joints, truth = map(np.array, zip(*labelled, strict=True))
-        network.temperature *= best_temperature(classify_still(network, joints)[0], truth)
+        network.temperature *= best_temperature(classify_still(eager(network), joints)[0], truth)
     return network
 
 

@@ -27,7 +27,7 @@ class Change:
         self._thumbnail = self._shrink(picture)
 
     def is_due(self, picture: Array, time_s: float, longest_s: float) -> bool:
-        if time_s - self._time_s >= longest_s or picture.shape != self._shape:
+        if time_s - self._time_s >= longest_s - 1e-3 or picture.shape != self._shape:
             return True
         moved = cv2.absdiff(self._shrink(picture), self._thumbnail).max(axis=-1) > _LEVELS
         return np.count_nonzero(moved) >= _CHANGED_PIXELS

@@ -21,6 +21,8 @@ _LONGEST_SKIP_S = 0.3
 # In one that has, they still wait while the fastest joints would cover less than this share of the crop (about 3 cm),
 # but never for longer than a tick of the recogniser.
 _SMALL_MOVE, _SLOW_SKIP_S = 0.015, 0.095
+# A picture that has not changed is next compared after that same tick. Slow motion is looked at as if at 30 fps.
+_SHORTEST_SKIP_S = 0.028
 # An empty room is searched when it changes, but no more often than the first, and no less than the second.
 _SEARCH_EVERY_S = (0.3, 3.0)
 _SECOND_OPINION_EVERY_S = 1.0
@@ -62,9 +64,13 @@ class Tracker:
     def __call__(self, frame: Frame) -> Tracked | None:
         if frame.skeleton is not None:
             return Tracked(self._steadier(frame.skeleton)[0], None)
-        whole_frame = frame.colour is not None and (frame.depth is None or frame.depth.image_mm is not None)
-        if whole_frame and frame.colour is not None:
-            self._look(frame, frame.colour)
+        whole_frame = frame.picture is not None and (frame.depth is None or frame.depth.image_mm is not None)
+        if whole_frame and frame.time_s < self._next_s and self._change:
+            self._seen_s = frame.time_s if self._last else self._seen_s
+        elif whole_frame and (picture := frame.colour) is not None:
+            self._look(frame, picture)
+        else:
+            whole_frame = False
         unseen_s = frame.time_s - self._seen_s
         if unseen_s > _BLOCKED_S or min(unseen_s, frame.time_s - self._blocked_s) > _LOST_S:
             self._last = None
@@ -79,7 +85,8 @@ class Tracker:
         if self._follower is None:
             self._follower = DepthFollower(blazepose(), body_fit()) if frame.depth else ColourFollower(blazepose())
         follower, last, now_s = self._follower, self._last, frame.time_s
-        if last and self._change and (now_s < self._next_s or not self._change.is_due(picture, now_s, _LONGEST_SKIP_S)):
+        self._next_s = now_s + _SLOW_SKIP_S
+        if last and self._change and not self._change.is_due(picture, now_s, _LONGEST_SKIP_S):
             self._seen_s = now_s
             return
         if last and follower.is_blocked(frame, last):
@@ -94,7 +101,7 @@ class Tracker:
         if found:
             if not found.same_person:
                 self._steadier = Steadier()
-            self._next_s = now_s + (_can_wait_s(last, found) if last else 0)
+            self._next_s = now_s + max(_can_wait_s(last, found) if last else 0, _SHORTEST_SKIP_S)
             self._last, self._seen_s, self._change = found, now_s, Change(picture, now_s, found.pixels)
 
     def _search(self, follower: Follower, frame: Frame, picture: Array) -> Found | None:

@@ -3,11 +3,10 @@
 from dataclasses import replace
 
 import numpy as np
-import torch
 
+from gcn.recogniser import Network
 from kiosk.capture.frame import Depth, Frame
 from kiosk.tracking.blazepose import BlazePose, Sighting
-from kiosk.tracking.body_fit import BodyFit
 from kiosk.tracking.crop import Crop
 from kiosk.tracking.follower import Found
 from kiosk.tracking.ground import Ground
@@ -34,7 +33,7 @@ _REGIONS_TRIED = 2
 
 
 class DepthFollower:
-    def __init__(self, networks: BlazePose, body_fit: BodyFit) -> None:
+    def __init__(self, networks: BlazePose, body_fit: Network) -> None:
         self._networks, self._body_fit = networks, body_fit
         self._ground: Ground | None = None
         self._grounded_s = 0.0
@@ -89,15 +88,11 @@ class DepthFollower:
         patch = cut_patch(sighting, image_mm, ground, expected_m)
         if patch is None:
             return None
-        with torch.inference_mode():
-            inputs = (
-                torch.tensor(array[None], dtype=torch.float32)
-                for array in (patch.z_mm / 1000, patch.clues, patch.scene)
-            )
-            fit = self._body_fit(*inputs)
-        points = patch.to_room(fit.stages[-1, 0].numpy())
-        skeleton = skeleton_from_fit(frame.time_s, points, fit.error_m[0].numpy(), fit.seen_logit[0].numpy())
-        if fit.person_logit < 0 or skeleton.confidence.mean() < _LOST_CONFIDENCE or not in_zone(points.mean(axis=0)):
+        inputs = (array[None] for array in (patch.z_mm / 1000, patch.clues, patch.scene))
+        stages, error_m, seen_logit, person_logit = self._body_fit(*inputs)
+        points = patch.to_room(stages[-1, 0])
+        skeleton = skeleton_from_fit(frame.time_s, points, error_m[0], seen_logit[0])
+        if person_logit < 0 or skeleton.confidence.mean() < _LOST_CONFIDENCE or not in_zone(points.mean(axis=0)):
             return None
         pixels = ground.to_colour_pixels(skeleton.joints)
         agrees = length(pixels[Joint.HEAD :] - sighting.pixels).mean() < _AGREES * sighting.next_crop.side

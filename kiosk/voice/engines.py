@@ -13,6 +13,7 @@ from typing import Protocol
 
 from kiosk.errors import KioskError
 from kiosk.locations import models_folder
+from kiosk.onnx_runtime import open_session
 
 _WORDS_A_MINUTE = 155
 _PIPER_SLOWER = 1.1
@@ -66,15 +67,11 @@ class Piper:
         return f"Delete {self.model} to fetch it again, or set YOGA_KIOSK_VOICE=pyttsx3."
 
     def start(self) -> Speak:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
-        from piper import PiperConfig, PiperVoice, SynthesisConfig
+        session = open_session(self.model.read_bytes(), keep_memory=False)
+        from piper import PiperConfig, PiperVoice, SynthesisConfig  # only now that the runtime's reporting is off
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # the other core is the tracker's
-        options.enable_cpu_mem_arena = False  # or it keeps the memory of its longest sentence
         config = PiperConfig.from_dict(json.loads(Path(f"{self.model}.json").read_bytes()))
-        voice = PiperVoice(onnxruntime.InferenceSession(self.model, options, ["CPUExecutionProvider"]), config)
+        voice = PiperVoice(session, config)
 
         def speak(text: str, path: str) -> None:
             with wave.open(path, "wb") as sound:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from gcn.compiling import eager
 from gcn.recogniser import opinion_of_photo
 from gcn.resgcn import N51, Design
 from kiosk.cli.train import real_files
@@ -42,7 +43,8 @@ def main(training, held_out):
     for name, design in DESIGNS.items():
         network = recipes.train_resgcn(simulated, [] if name.startswith("simulated") else real, run, design)
         families = [
-            skeleton and FAMILIES[np.argmax(opinion_of_photo(network, skeleton).families)] for skeleton in skeletons
+            skeleton and FAMILIES[np.argmax(opinion_of_photo(eager(network), skeleton).families)]
+            for skeleton in skeletons
         ]
         figures = evaluation.figures(list(map(evaluation.Answer, files, families)))
         shown = ", ".join(f"{key} {figures[key]:.1%}" for key in list(figures)[:3])

@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from numpy.lib.stride_tricks import sliding_window_view
 
-from gcn.phases import PHASE_WINDOW_FRAMES
+from gcn.windows import PHASE_WINDOW_FRAMES
 from kiosk.learning.phase_lessons import simulated_practices
-from kiosk.networks import phase_labeller
+from kiosk.weights import phase_labeller
 from poses.families import PHASES, Phase
 
 SPEED, SPREAD = -5, -3  # columns of the features: across the picture, and of acceleration

@@ -1,47 +1,117 @@
-"""CPU time a frame for the whole of `analyze` against MediaPipe's decoding and tracking, and how fast commands answer.
+"""The whole of `analyze` against MediaPipe's decoding and tracking, on the same clips in one run, and where the time goes.
 
-python tests/benchmarks/speed.py FILE...
+python tests/benchmarks/speed.py FILE...    (or: make bench CLIPS="FILE...")
 """
 
 import contextlib
-import subprocess
 import sys
-import tempfile
 import time
+import timeit
+from collections import Counter
 from pathlib import Path
 
 import harness
+import numpy as np
+import torch
 
+from gcn import recogniser
+from gcn.compiling import eager
+from kiosk import networks, weights
+from kiosk.capture import kinect_sdk, video
 from kiosk.capture.sources import open_file
 from kiosk.cli.shared import print_table
-from kiosk.networks import blazepose, body_fit
-from kiosk.pipeline import make_namer, moments
+from kiosk.coach.coach import Coach
+from kiosk.content import error_scales
+from kiosk.pipeline import make_namer, sights
 from kiosk.starters import starter_templates
+from kiosk.tracking import blazepose, change, tracker, with_depth
 
-COMMANDS = (["--help"], ["history"], ["poses", "list"], ["flows", "list"])
+# Each stage's time leaves out that of the stages inside it. What is in none of them is reading the file.
+STAGES = {
+    "converting to RGB": [(video.Video, "_rgb"), (kinect_sdk.Converter, "_rgb")],
+    "looking for change": [(change.Change, "__init__"), (change.Change, "is_due")],
+    "detector": [(blazepose.BlazePose, "detect")],
+    "landmarks": [(blazepose.BlazePose, "locate")],
+    "depth and body fit": [(with_depth.DepthFollower, name) for name in ("_fit", "find", "is_blocked")],
+    "steadying, and the rest of tracking": [(tracker.Tracker, "__call__")],
+    "phases": [(recogniser.Recogniser, "__call__")],
+    "ResGCN": [(recogniser, "classify")],
+    "naming, grading and cueing": [(Coach, "see")],
+}
+
+
+def time_stages():
+    spent, inside = Counter(), []
+
+    def timed(stage, function):
+        def run(*arguments):
+            inside.append(stage)
+            start = time.thread_time()
+            try:
+                return function(*arguments)
+            finally:
+                took = time.thread_time() - start
+                spent[inside.pop()] += took
+                spent.subtract(dict.fromkeys(inside[-1:], took))
+
+        return run
+
+    for stage, places in STAGES.items():
+        for owner, name in places:
+            setattr(owner, name, timed(stage, getattr(owner, name)))
+    return spent
+
+
+def analyze(file, namer):
+    """CPU seconds, and each frame's milliseconds from being read to its events."""
+    coach, waits, start = Coach(namer, error_scales), [], time.process_time()
+    with contextlib.closing(open_file(Path(file))) as source:
+        before = time.perf_counter()
+        for sight in sights(source):
+            coach.see(sight)
+            waits.append(1000 * (time.perf_counter() - before))
+            before = time.perf_counter()
+    return time.process_time() - start, waits
+
+
+def compare_resgcn():
+    torch.set_num_threads(1)
+    window = np.random.default_rng(0).normal(size=(1, 8, 22, 3)).astype(np.float32)
+    plain, compiled = eager(weights.resgcn()), networks.resgcn()
+    plain_ms, compiled_ms = (
+        1000 * np.median(timeit.repeat(lambda n=n: n(window), number=1, repeat=300)) for n in (plain, compiled)
+    )
+    apart = max(abs(ours - theirs).max() for ours, theirs in zip(compiled(window), plain(window), strict=True))
+    print(f"One ResGCN call: {compiled_ms:.2f} ms, against {plain_ms:.2f} ms eager. The answers differ by {apart:.0e}.")
 
 
 def main(files):
     namer, theirs, rows = make_namer(starter_templates()), harness.peer(files), []
-    blazepose(), body_fit()
+    networks.load_all()
+    spent = time_stages()
     for file in files:
-        with contextlib.closing(open_file(Path(file))) as source:
-            start = time.process_time()
-            frames = sum(1 for _ in moments(source, namer)) - 1
-            rows.append((Path(file).name, frames, time.process_time() - start, theirs[file]["cpu_s"]))
-    rows.append(("all", *map(sum, list(zip(*rows, strict=True))[1:])))
+        rows.append((Path(file).name, theirs[file]["cpu_s"], *analyze(file, namer)))
+    _, peer_s, ours_s, waits = zip(*rows, strict=True)
+    rows.append(("all", sum(peer_s), sum(ours_s), np.concatenate(waits)))
     cells = (
-        [name, f"{1000 * ours / frames:.1f}", f"{1000 * peer / frames:.1f}", f"{ours / peer:.2f}"]
-        for name, frames, ours, peer in rows
+        [
+            name,
+            *(f"{1000 * each / len(waits):.1f}" for each in (ours, peer)),
+            f"{ours / peer:.2f}",
+            f"{np.percentile(waits, 99):.0f}",
+        ]
+        for name, peer, ours, waits in rows
     )
-    print_table(["ms a frame", "analyze", "MediaPipe", "ratio"], cells)
-
-    with tempfile.TemporaryDirectory() as folder:
-        program = [Path(sys.executable).with_name("yoga-kiosk"), "--db", Path(folder, "kiosk.db")]
-        for words in (["poses", "list"], *COMMANDS, ["analyze", files[0]]):
-            start = time.perf_counter()
-            subprocess.run([*program, *words], check=True, capture_output=True)
-            print(f"{' '.join(words)}: {time.perf_counter() - start:.2f} s")
+    print_table(["CPU ms a frame", "analyze", "MediaPipe", "ratio", "frame to event, p99 ms"], cells)
+    *_, total_s, waits = rows[-1]
+    stages = {"reading and decoding": total_s - spent.total()} | {stage: spent[stage] for stage in STAGES}
+    print()
+    print_table(
+        ["stage", "ms a frame", "share"],
+        ([stage, f"{1000 * took / len(waits):.2f}", f"{took / total_s:.0%}"] for stage, took in stages.items()),
+    )
+    print()
+    compare_resgcn()
 
 
 if __name__ == "__main__":

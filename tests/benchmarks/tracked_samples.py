@@ -8,9 +8,9 @@ import torch
 from kiosk.content import catalogue
 from kiosk.learning.body_fit_lessons import BodyFitLessons
 from kiosk.learning.shards import load_shards, make_shards, shards_folder
-from kiosk.networks import body_fit
 from kiosk.tracking.colour_only import confidence_in_colour
 from kiosk.tracking.with_depth import skeleton_from_fit
+from kiosk.weights import body_fit
 from poses.skeleton import Skeleton, add_midline
 
 # One half measures the checks' errors, and the other is for sweeping the grader.

@@ -5,9 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gcn.blocks import Block, PartAtt
+from gcn.compiling import eager
 from gcn.graph import hop_adjacency
 from gcn.resgcn import Design, ResGCN
 from gcn.streams import Streams
+from kiosk import networks, weights
 from poses.geometry import yaw_matrix
 from poses.skeleton import JOINT_COUNT, Joint
 
@@ -58,3 +60,20 @@ def test_every_weight_of_an_ablation_is_used(design):
     logits, embedding = network(torch.randn(2, 8, JOINT_COUNT, 3))
     (logits.sum() + embedding.sum()).backward()
     assert all(each.grad is not None for each in network.parameters())
+
+
+@pytest.mark.parametrize("name", ["resgcn", "phase_labeller", "body_fit"])
+def test_a_compiled_network_gives_its_modules_answers(name, posed):
+    rng = np.random.default_rng(0)
+    inputs = {
+        "resgcn": [posed("tree").joints + rng.normal(0, 0.02, (1, 8, JOINT_COUNT, 3))],
+        "phase_labeller": [rng.normal(size=(1, 24, 35))],
+        "body_fit": [
+            rng.uniform(2, 4, (1, 96, 96)),
+            rng.uniform(-0.5, 0.5, (1, 19, 7)),
+            np.array([[2.8, 1, 0.1, 1.1]]),
+        ],
+    }[name]
+    compiled, plain = getattr(networks, name)()(*inputs), eager(getattr(weights, name)())(*inputs)
+    for ours, theirs in zip(compiled, plain, strict=True):
+        assert ours == pytest.approx(theirs, abs=1e-3)

@@ -52,7 +52,7 @@ def test_depth_shows_a_knee_that_caves_toward_the_camera(cli, tmp_path):
 
 
 def test_a_mirrored_recording_swaps_the_side_and_keeps_the_score(cli, leaning_clip, tmp_path):
-    frames = (replace(frame, colour=frame.colour[:, ::-1].copy()) for frame in open_file(leaning_clip))
+    frames = (replace(frame, picture=frame.colour[:, ::-1].copy()) for frame in open_file(leaning_clip))
     write_clip(tmp_path / "mirrored.mp4", frames)
     [hold], [mirrored] = (
         row["holds"] for row in cli("analyze", leaning_clip, tmp_path / "mirrored.mp4", "--json").rows

@@ -6,9 +6,9 @@ from gcn.resgcn import ResGCN
 from kiosk.errors import KioskError
 from kiosk.learning import shards
 from kiosk.learning.labelled_files import list_files
-from kiosk.networks import load_weights
 from kiosk.simulation.samples import make_samples
 from kiosk.tracking.body_fit import BodyFit
+from kiosk.weights import load_weights
 
 
 @pytest.fixture
