@@ -14,7 +14,6 @@ _BODY, _LIT = np.array([196, 236, 228], np.float32), np.array([255, 186, 48], np
 # It is seen from a little above, so that a body on the floor shows more than its edge.
 _DIP_RAD = np.radians(10)
 _DIP = np.array([[1, 0, 0], [0, np.cos(_DIP_RAD), -np.sin(_DIP_RAD)], [0, np.sin(_DIP_RAD), np.cos(_DIP_RAD)]])
-_MARGIN_M = 0.05
 # Curled-up poses are not blown up to fill the box.
 _LEAST_SPAN_M = 1.25
 # A move with less of its length across the picture than this cannot be shown by an arrow in it.
@@ -54,13 +53,14 @@ def portrait(
     *,
     mirrored: bool = False,
     turning: bool = False,
+    margin_m: float = 0.05,
 ) -> Portrait:
     """`turning` keeps the size and the middle the same at every turn."""
     view = np.diag([-1 if mirrored else 1, -1, 1]) @ _DIP @ yaw_matrix(turn_rad)
     body = limbs(joints - (joints.min(axis=0) + joints.max(axis=0)) / 2, lit)
     turns = yaw_matrix(np.arange(0, 2 * np.pi, 0.2)) if turning else yaw_matrix(turn_rad)[None]
     seen = body.ends.reshape(-1, 3) @ np.swapaxes(view @ yaw_matrix(-turn_rad) @ turns, 1, 2)
-    reach = body.radii.reshape(-1, 1) + _MARGIN_M
+    reach = body.radii.reshape(-1, 1) + margin_m
     low, high = (seen - reach).min(axis=(0, 1)), (seen + reach).max(axis=(0, 1))
     px_a_metre = float((np.array(size) / np.maximum(high - low, _LEAST_SPAN_M)[:2]).min())
     offset = np.array([*size, 0]) / 2 - (low + high) / 2 * px_a_metre

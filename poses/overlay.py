@@ -14,7 +14,9 @@ _CAMERA_HEIGHT_M, _CAMERA_DISTANCE_M = 1.1, 2.8
 _ANCHOR_WEIGHT, _ON_FLOOR_M = 12.0, 0.15
 
 
-def fitted_limbs(template: Template, side: Side | None, skeleton: Skeleton, pixels: Array) -> Limbs:
+def fitted_limbs(
+    template: Template, side: Side | None, skeleton: Skeleton, pixels: Array, perspective: bool = True
+) -> Limbs:
     """In pixels. It is whichever of the pose's forms is likest the member, so it asks for no more range than theirs."""
     forms = template.forms[template.sound_forms]
     forms = mirror_joints(forms) if side == "right" else forms
@@ -25,16 +27,20 @@ def fitted_limbs(template: Template, side: Side | None, skeleton: Skeleton, pixe
     anchored = joints[:, 1] < _ON_FLOOR_M
     anchored[[Joint.PELVIS, Joint.LEFT_HIP, Joint.RIGHT_HIP]] = True
     weights = np.where(anchored, _ANCHOR_WEIGHT, 1) * (skeleton.confidence + 0.05)
-    flat = _project(joints)
+    flat = _project(joints, perspective)
     middle, theirs = (np.average(points, axis=0, weights=weights) for points in (flat, pixels))
     scale = np.average(length(pixels - theirs), weights=weights) / np.average(length(flat - middle), weights=weights)
     body = limbs(joints)
-    return Limbs((_project(body.ends) - middle) * scale + theirs, body.radii * _nearness(body.ends) * scale, body.lit)
+    return Limbs(
+        (_project(body.ends, perspective) - middle) * scale + theirs,
+        body.radii * _nearness(body.ends, perspective) * scale,
+        body.lit,
+    )
 
 
-def _nearness(points: Array) -> Array:
-    return _CAMERA_DISTANCE_M / np.maximum(_CAMERA_DISTANCE_M - points[..., 2], 0.5)
+def _nearness(points: Array, perspective: bool) -> Array:
+    return _CAMERA_DISTANCE_M / np.maximum(_CAMERA_DISTANCE_M - points[..., 2] * perspective, 0.5)
 
 
-def _project(points: Array) -> Array:
-    return (points[..., :2] - [0, _CAMERA_HEIGHT_M]) * [1, -1] * _nearness(points)[..., None]
+def _project(points: Array, perspective: bool) -> Array:
+    return (points[..., :2] - [0, _CAMERA_HEIGHT_M]) * [1, -1] * _nearness(points, perspective)[..., None]

@@ -2,16 +2,19 @@
 
 import contextlib
 import sys
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kiosk.cli.shared import AsJson, database_path, open_templates, print_holds, print_json
+from kiosk.cli.progress import working
+from kiosk.cli.shared import AsJson, database_path, print_holds, print_json
 from kiosk.errors import KioskError
 
 if TYPE_CHECKING:
-    from kiosk.coach.events import Hold
+    from kiosk.capture.frame import Source
+    from poses.template import Template
 
 Files = Annotated[
     list[str], typer.Argument(metavar="FILE...", help="Photos, videos, Kinect .mkv or Body Tracking .json files.")
@@ -23,65 +26,93 @@ def analyze(
     files: Files,
     pose: Annotated[str | None, typer.Option(metavar="SLUG", help="The pose that is being attempted.")] = None,
     as_json: AsJson = False,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Also write a page with a timeline and figures.")
+    ] = None,
 ) -> None:
     """Recognise and grade the holds in files."""
-    from kiosk.capture.sources import open_file
-    from kiosk.networks import blazepose
-    from kiosk.pipeline import holds, make_namer
-    from kiosk.starters import starter_templates
+    from kiosk.coach.events import Hold
+    from kiosk.networks import load_all
+    from kiosk.pipeline import events, make_namer, sights
+    from kiosk.report import Analysis, require_replaceable, write_report
 
-    if context.obj or database_path(context).exists():
-        with open_templates(database_path(context)) as store:
-            templates = list(store.published().values())
-    else:
-        templates = starter_templates()
-    pose = pose and pose.strip().lower()
-    if pose is not None and pose not in [template.pose.slug for template in templates]:
+    templates, pose = _templates(context), pose and pose.strip().lower()
+    if pose is not None and pose not in templates:
         raise KioskError(f"There is no published pose called {pose!r}. `yoga-kiosk poses list` shows them all.")
-    blazepose()  # here, so that a failed download is reported once
-    namer, failed = make_namer(templates, pose), False
-    for name in files:
-        found: list[Hold] = []
-        error = None
-        try:
-            with contextlib.closing(open_file(Path(name))) as source:
-                found.extend(holds(source, namer))
-        except KioskError as failure:
-            error, failed = str(failure), True
-            print(error, file=sys.stderr)
-        if as_json:
-            print_json({"file": name, "error": error, "holds": [hold.as_json() for hold in found]})
-        elif found or not error:
-            print(name if found else f"{name}\n  no hold found")
-            print_holds(found)
+    if report:
+        require_replaceable(report)
+    load_all()
+    namer, analyses, failed = make_namer(list(templates.values()), pose), [], False
+    with working("Analysing", len(files)) as advance:
+        for number, name in enumerate(files):
+            analysis = Analysis(name)
+            try:
+                with _opened(name, number, advance) as source:
+                    seen = sights(source)
+                    for event in events(analysis.watch(seen) if report else seen, namer):
+                        if isinstance(event, Hold):
+                            analysis.add(event)
+            except KioskError as failure:
+                analysis.error, failed = str(failure), True
+                print(failure, file=sys.stderr)
+            if as_json:
+                print_json(
+                    {"file": name, "error": analysis.error, "holds": [hold.as_json() for hold in analysis.holds]}
+                )
+            elif analysis.holds or not analysis.error:
+                print(name if analysis.holds else f"{name}\n  no hold found")
+                print_holds(analysis.holds)
+            analyses += [analysis] if report else []
+    if report:
+        write_report(report, analyses, templates)
     raise typer.Exit(int(failed))
 
 
 def track(files: Files) -> None:
     """Print every frame's skeleton as JSON Lines, in metres with y up."""
-    from kiosk.capture.sources import open_file
-    from kiosk.networks import blazepose
+    from kiosk.networks import load_all
     from kiosk.tracking import tracker
     from poses.skeleton import JOINT_NAMES
 
-    blazepose()  # here, so that a failed download is reported once
+    load_all()
     failed = False
-    for name in files:
-        try:
-            with contextlib.closing(open_file(Path(name))) as source:
-                for frame, tracked in tracker.track(source):
-                    row: dict[str, object] = {"file": name, "time": round(frame.time_s, 3), "joints": None}
-                    if tracked:
-                        hidden = [
-                            joint for joint, seen in zip(JOINT_NAMES, tracked.skeleton.seen, strict=True) if not seen
-                        ]
-                        row |= {
-                            "joints": tracked.skeleton.by_name(),
-                            "hidden": hidden,
-                            "depth": tracked.skeleton.has_depth,
-                        }
-                    print_json(row)
-        except KioskError as error:
-            failed = True
-            print(error, file=sys.stderr)
+    with working("Tracking", len(files)) as advance:
+        for number, name in enumerate(files):
+            try:
+                with _opened(name, number, advance) as source:
+                    for frame, tracked in tracker.track(source):
+                        row: dict[str, object] = {"file": name, "time": round(frame.time_s, 3), "joints": None}
+                        if body := tracked and tracked.skeleton:
+                            hidden = [joint for joint, seen in zip(JOINT_NAMES, body.seen, strict=True) if not seen]
+                            row |= {"joints": body.by_name(), "hidden": hidden, "depth": body.has_depth}
+                        print_json(row)
+            except KioskError as error:
+                failed = True
+                print(error, file=sys.stderr)
     raise typer.Exit(int(failed))
+
+
+@contextlib.contextmanager
+def _opened(name: str, number: int, advance: Callable[[float], None]) -> Iterator["Source"]:
+    """The file moves the progress bar on as it is read."""
+    from kiosk.capture.playing import Playing
+    from kiosk.capture.sources import open_file
+
+    try:
+        with contextlib.closing(open_file(Path(name))) as source:
+            yield Playing(source, paced=False, reached=lambda share: advance(number + share))
+    except MemoryError as error:
+        raise KioskError(f"{name}: there is not enough memory to read it. Save a smaller copy.") from error
+
+
+def _templates(context: typer.Context) -> dict[str, "Template"]:
+    """The published ones or, with no database, the starters."""
+    from kiosk.store.database import open_for_reading
+    from kiosk.store.templates import Templates
+
+    if context.obj or database_path(context).exists():
+        with open_for_reading(database_path(context)) as db:
+            return Templates(db).published()
+    from kiosk.starters import starter_templates
+
+    return {template.pose.slug: template for template in starter_templates()}

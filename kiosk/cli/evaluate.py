@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kiosk.cli.shared import AsJson, print_json, print_table, with_progress
+from kiosk.cli.progress import with_progress
+from kiosk.cli.shared import AsJson, print_json, print_table
 from kiosk.cli.train import real_files
 
 if TYPE_CHECKING:

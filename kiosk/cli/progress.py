@@ -2,7 +2,10 @@
 
 import contextlib
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
+from typing import TypeVar
+
+_Item = TypeVar("_Item")
 
 
 @contextlib.contextmanager
@@ -21,3 +24,10 @@ def working(description: str, total: float | None = None) -> Iterator[Callable[[
     ) as bar:
         task = bar.add_task(description, total=total)
         yield lambda done: bar.update(task, completed=done)
+
+
+def with_progress(items: Iterable[_Item], description: str, total: int | None = None) -> Iterator[_Item]:
+    with working(description, len(items) if isinstance(items, Sized) else total) as advance:
+        for done, item in enumerate(items):
+            advance(done)
+            yield item

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -26,7 +26,6 @@ Out = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Write a CSV file that Excel opens, in place of printing.")
 ]
 COMMAND_LINE = "the command line"  # who did it, in the records
-_Item = TypeVar("_Item")
 
 
 def database_path(context: typer.Context) -> Path:
@@ -72,13 +71,6 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         print("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
-
-
-def with_progress(items: Iterable[_Item], description: str, total: int | None = None) -> Iterable[_Item]:
-    from rich.console import Console
-    from rich.progress import track
-
-    return track(items, description, total, console=Console(stderr=True))
 
 
 def describe_hold(hold: "Hold") -> str:

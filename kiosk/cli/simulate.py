@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from kiosk.cli.shared import require_simulator, with_progress
+from kiosk.cli.progress import with_progress
+from kiosk.cli.shared import require_simulator
 from kiosk.errors import KioskError
 
 app = typer.Typer(no_args_is_help=True, help="Render simulated members. Needs the `sim` extra.")

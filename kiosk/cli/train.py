@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kiosk.cli.shared import require_simulator, with_progress
+from kiosk.cli.progress import with_progress
+from kiosk.cli.shared import require_simulator
 from kiosk.errors import KioskError
 
 if TYPE_CHECKING:

@@ -12,6 +12,8 @@ LASTING_S = 2.0
 APART_S = 8.0
 CUES_A_HOLD = 2
 _TRIES = 2
+# A fault that changes by more than this is someone on their slow way in or out, and has not begun to last.
+_SETTLED_DEG = 8.0
 # A fix is acknowledged once the measure has been back in range for this long.
 _FIXED_S = 1.0
 
@@ -39,13 +41,16 @@ class Cueing:
 
     def interrupt(self) -> None:
         """After a wobble or a loss of sight, a fault must last afresh."""
-        self._faulty_since: dict[tuple[str, str], float] = {}
+        self._faulty_since: dict[tuple[str, str], tuple[float, float]] = {}  # when, and at what value
         self._fine_since: float | None = None
 
     def hear(self, grade: Grade, match: Match, since_s: float, now_s: float, may_correct: bool) -> list[Cue | Fixed]:
         """`grade` is of the body from `since_s` to `now_s`."""
         faults = {(fault.check.key, fault.check.fault): fault for fault in grade.findings if fault.is_fault}
-        self._faulty_since = {key: self._faulty_since.get(key, since_s) for key in faults}
+        before, self._faulty_since = self._faulty_since, {}
+        for key, fault in faults.items():
+            settled = key in before and abs(fault.value_deg - before[key][1]) < _SETTLED_DEG
+            self._faulty_since[key] = before[key] if settled else (since_s, fault.value_deg)
         pose = match.template.pose
         easier = for_other_side(pose.easier) if match.side == "right" else pose.easier
         fixed = self._acknowledge(grade, pose, now_s)
@@ -73,7 +78,7 @@ class Cueing:
             return []
         # The most pressing fault is waited for, even when a lesser one has already lasted.
         fault = faults[0]
-        if now_s - self._faulty_since[fault.check.key, fault.check.fault] < LASTING_S:
+        if now_s - self._faulty_since[fault.check.key, fault.check.fault][0] < LASTING_S:
             return []
         self._tries[pose.slug, fault.check.name] += 1
         cue = cue_for(fault, now_s)

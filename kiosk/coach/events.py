@@ -99,7 +99,7 @@ class Hold:
 
 
 def verdict(score: float | None) -> str:
-    return next((words for least, words in _VERDICTS if score is not None and score >= least), "not graded")
+    return next((words for least, words in _VERDICTS if score is not None and round(score) >= least), "not graded")
 
 
 def _tenths(value: float | None) -> float | None:

@@ -1,18 +1,23 @@
-"""The reference figure as a PNG, with a cue's limb lit and its arrow."""
+"""Figures as PNGs: a reference with a cue's limb lit and its arrow, and a member against a reference."""
 
 import functools
 import io
 
+import cv2
 import numpy as np
 from PIL import Image, ImageDraw
 
 from kiosk.coach.events import Cue
 from kiosk.portrait import arrow_outline, portrait, turn_to_show
+from kiosk.silhouette import SHIFT, outline
 from poses.correction import mending_move
-from poses.skeleton import Joint, Side
+from poses.likeness import with_likely_z
+from poses.overlay import fitted_limbs
+from poses.skeleton import Joint, Side, Skeleton, mirror_joints
 from poses.template import Check, Template
 
 _SIZE = (360, 300)
+_OUTLINE = (60, 230, 190, 255)
 
 
 def figure_png(template: Template, side: Side | None = None, cue: Cue | None = None) -> bytes:
@@ -31,5 +36,17 @@ def _drawn(body: bytes, lit: tuple[Joint, ...], broken: Check | None) -> bytes:
         along = (picture.view @ move.direction)[:2]
         corners = arrow_outline(picture.pixels[move.joint] + 14 * along, along, 56)
         ImageDraw.Draw(image).polygon(corners.ravel().tolist(), "white", "black", 2)
+    return _png(image)
+
+
+def comparison_png(template: Template, side: Side | None, member: Skeleton, lit: tuple[Joint, ...]) -> bytes:
+    """The member's own figure, under the outline of the pose. It holds nothing of the camera's picture."""
+    joints = with_likely_z(member, mirror_joints(template.forms) if side == "right" else template.forms).joints
+    picture = portrait(joints, _SIZE, lit, margin_m=0.2)
+    contours = outline(fitted_limbs(template, side, member, picture.pixels, perspective=False), _SIZE)
+    return _png(Image.fromarray(cv2.polylines(picture.rgba, contours, True, _OUTLINE, 2, cv2.LINE_AA, SHIFT)))
+
+
+def _png(image: Image.Image) -> bytes:
     image.save(png := io.BytesIO(), "PNG", compress_level=1)
     return png.getvalue()

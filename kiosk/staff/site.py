@@ -10,11 +10,11 @@ from flask_wtf.csrf import CSRFError, CSRFProtect
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from kiosk.errors import KioskError
-from kiosk.staff import charts
 from kiosk.staff.member_file import MAX_BYTES, TOO_LARGE
 from kiosk.staff.pages import flows, logins, members, overview, poses, records, sessions, settings
 from kiosk.staff.pages.context import close_database, open_site
-from kiosk.store.database import DatabaseTrouble, local
+from kiosk.staff.rendering import furnish
+from kiosk.store.database import DatabaseTrouble
 
 # A previewed file comes back as base64, which is a third longer.
 LARGEST_REQUEST = MAX_BYTES * 3 // 2
@@ -52,13 +52,7 @@ def make_site(database: Path) -> Flask:
         site.register_blueprint(module.pages)
     for kind in (HTTPException, KioskError, sqlite3.Error):
         site.register_error_handler(kind, _explain)
-    site.jinja_env.globals["layout"] = charts
-    site.jinja_env.filters.update(
-        when=lambda stamped: f"{local(stamped):%-d %b %Y, %H:%M}",
-        whole=lambda value: "–" if value is None else f"{value:z,.0f}",
-        words=lambda slug: slug.replace("-", " ").capitalize(),
-    )
-    site.jinja_env.trim_blocks = site.jinja_env.lstrip_blocks = True
+    furnish(site.jinja_env)
     return site
 
 

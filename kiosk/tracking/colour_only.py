@@ -1,5 +1,7 @@
 """Skeletons from a webcam, video or photo, which have no depth and no gravity."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from kiosk.capture.frame import Frame
@@ -47,8 +49,8 @@ class ColourFollower:
         sighting = self._networks.locate(picture, last.next_crop)
         return found_in_colour(sighting, frame.time_s, True) if sighting.quality >= PERSON_QUALITY else None
 
-    def find(self, frame: Frame, picture: Array, last: Found | None) -> Found | None:
-        sightings = search(self._networks, picture, whole(picture))
+    def find(self, frame: Frame, picture: Array, last: Found | None, turns: Sequence[int]) -> Found | None:
+        sightings = search(self._networks, picture, whole(picture), turns)
         if not sightings:
             return None
         best = max(most_prominent(sightings, picture), key=lambda sighting: sighting.quality)

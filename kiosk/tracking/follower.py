@@ -1,5 +1,6 @@
 """What the tracker asks of a way of following one member."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -20,8 +21,8 @@ class Found:
 class Follower(Protocol):
     def follow(self, frame: Frame, picture: Array, last: Found) -> Found | None: ...
 
-    def find(self, frame: Frame, picture: Array, last: Found | None) -> Found | None:
-        """Search afresh. `last` is whoever was followed a moment ago."""
+    def find(self, frame: Frame, picture: Array, last: Found | None, turns: Sequence[int]) -> Found | None:
+        """Search afresh, at these quarter turns. `last` is whoever was followed a moment ago."""
 
     def is_blocked(self, frame: Frame, last: Found) -> bool:
         """Whether someone is passing in front."""

@@ -10,7 +10,7 @@ from kiosk.networks import blazepose, body_fit
 from kiosk.tracking.change import Change
 from kiosk.tracking.colour_only import ColourFollower, found_in_colour
 from kiosk.tracking.follower import Follower, Found
-from kiosk.tracking.search import consensus, study
+from kiosk.tracking.search import QUARTER_TURNS, consensus, study
 from kiosk.tracking.with_depth import DepthFollower
 from poses.geometry import length
 from poses.skeleton import Array, Skeleton
@@ -25,6 +25,8 @@ _SMALL_MOVE, _SLOW_SKIP_S = 0.015, 0.095
 _SHORTEST_SKIP_S = 0.028
 # An empty room is searched when it changes, but no more often than the first, and no less than the second.
 _SEARCH_EVERY_S = (0.3, 3.0)
+# After a miss, it only glances at one quarter turn at a time, and searches in full when that shows someone.
+_GLANCE_EVERY_S = 0.18
 _SECOND_OPINION_EVERY_S = 1.0
 # How long the last skeleton stands in, marked as unseen: after a loss, and behind a passer-by.
 _LOST_S, _BLOCKED_S = 0.4, 4.0
@@ -60,6 +62,8 @@ class Tracker:
         self._change: Change | None = None
         self._seen_s = self._searched_s = self._blocked_s = self._next_s = float("-inf")
         self._challenged = False
+        self._misses = 0  # searches since anyone was found
+        self._before_round: Change | None = None
 
     def __call__(self, frame: Frame) -> Tracked | None:
         if frame.skeleton is not None:
@@ -99,6 +103,7 @@ class Tracker:
             else self._search(follower, frame, picture)
         )
         if found:
+            self._misses = 0
             if not found.same_person:
                 self._steadier = Steadier()
             self._next_s = now_s + max(_can_wait_s(last, found) if last else 0, _SHORTEST_SKIP_S)
@@ -108,14 +113,20 @@ class Tracker:
         soonest_s, latest_s = _SEARCH_EVERY_S
         if self._last:
             self._change = None
-        if frame.time_s - self._searched_s < soonest_s or (
+        glancing = self._misses > 0
+        if frame.time_s - self._searched_s < (_GLANCE_EVERY_S if glancing else soonest_s) or (
             self._change and not self._change.is_due(picture, frame.time_s, latest_s)
         ):
             return None
         self._searched_s = frame.time_s
-        found = follower.find(frame, picture, self._last)
+        turn = (self._misses - 1) % len(QUARTER_TURNS)
+        hopeful = not glancing or follower.find(frame, picture, self._last, [QUARTER_TURNS[turn]])
+        found = follower.find(frame, picture, self._last, QUARTER_TURNS) if hopeful else None
+        self._misses += 1
         if not self._last:
-            self._change = Change(picture, frame.time_s)
+            # The room is watched for change from the start of a round of glances, but only once the round is over.
+            self._before_round = self._before_round if glancing and turn else Change(picture, frame.time_s)
+            self._change = self._before_round if not glancing or turn == len(QUARTER_TURNS) - 1 else None
         # A stranger does not take over from a member who was behind them a moment ago.
         passing = found and self._last and not found.same_person and frame.time_s - self._blocked_s <= _LOST_S
         return None if passing else found
@@ -125,7 +136,7 @@ class Tracker:
         if frame.time_s - self._searched_s < _SECOND_OPINION_EVERY_S or not follower.is_doubtful(current):
             return current
         self._searched_s = frame.time_s
-        candidate = follower.find(frame, picture, current)
+        candidate = follower.find(frame, picture, current, QUARTER_TURNS)
         better = candidate is not None and follower.is_better(candidate, current)
         challenged, self._challenged = self._challenged, better
         return candidate if candidate and better and (candidate.same_person or challenged) else current

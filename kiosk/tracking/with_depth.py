@@ -1,5 +1,6 @@
 """Follows the member on the mat in colour and depth, and gives metric skeletons in the room's frame."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -43,11 +44,11 @@ class DepthFollower:
         found = self._fit(frame, sighting, last)
         return found if found and found.same_person else None
 
-    def find(self, frame: Frame, picture: Array, last: Found | None) -> Found | None:
+    def find(self, frame: Frame, picture: Array, last: Found | None, turns: Sequence[int]) -> Found | None:
         ground, image_mm = self._scene(frame)
         for region in [*occupied_regions(ground, image_mm)[:_REGIONS_TRIED], None]:
-            turns = range(4) if region else [0]
-            sightings = search(self._networks, picture, region or whole(picture), turns)
+            tried = sorted(turn for turn in turns if region or turn == 0)
+            sightings = search(self._networks, picture, region or whole(picture), tried)
             fits = [found for sighting in sightings if (found := self._fit(frame, sighting, None))]
             if fits:
                 nearest_m = min(off_mat_m(found.skeleton.joints) for found in fits)

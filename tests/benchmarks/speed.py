@@ -1,4 +1,4 @@
-"""The whole of `analyze` against MediaPipe's decoding and tracking, on the same clips in one run, and where the time goes.
+"""The whole of `analyze` against MediaPipe's decoding and tracking in one run, and where the time goes.
 
 python tests/benchmarks/speed.py FILE...    (or: make bench CLIPS="FILE...")
 """

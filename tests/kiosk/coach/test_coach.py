@@ -29,6 +29,7 @@ def play(posed):
         "boat": posed("boat"),
         "plank": posed("plank"),
     }
+    bodies |= {f"lean {past}": posed("warrior-2", "trunk-lean", past) for past in (7, 13, 19, 25)}
     bodies["both"] = replace(
         bodies["caving"], joints=np.vstack([bodies["leaning"].joints[:12], bodies["caving"].joints[12:]])
     )
@@ -70,6 +71,10 @@ def test_a_fault_is_spoken_after_two_seconds_and_its_fix_acknowledged(play):
 
 def test_a_passing_fault_is_let_go(play):
     assert of(Cue, play(("aligned", 3), ("leaning", 1.2), ("aligned", 3))) == []
+
+
+def test_a_fault_that_is_still_growing_is_someone_slowly_leaving(play):
+    assert of(Cue, play(("aligned", 3), *[(f"lean {past}", 0.8) for past in (7, 13, 19, 25)], ("moving", 2))) == []
 
 
 def test_the_knee_comes_before_the_trunk(play):
