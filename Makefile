@@ -16,7 +16,7 @@ demo: install
 	$(BIN)/yoga-kiosk demo
 
 test: develop
-	@sh setup/system-packages.sh $(PYTHON) chromium
+	@sh setup/system-packages.sh $(PYTHON) chromium strace
 	$(BIN)/pytest
 
 lint: develop

@@ -124,10 +124,11 @@ def coach(folder, hours=12):
         [],
     )
     recorded = {}
-    for Camera.take in filter(None, Camera.takes):
+    for take in filter(None, Camera.takes):
+        Camera.take = take
         camera = Camera()
         source = [replace(camera.read()(), time_s=number / 30) for number in range(150)]
-        recorded[Camera.take] = [sight.skeleton for sight in sights(type("Take", (list,), {"still": False})(source))]
+        recorded[take] = [sight.skeleton for sight in sights(type("Take", (list,), {"still": False})(source))]
     Camera.takes = None
 
     def played():
@@ -144,9 +145,8 @@ def coach(folder, hours=12):
     with tempfile.TemporaryDirectory() as scratch:
         with open_database(database := Path(scratch, "kiosk.db")) as db:
             brief = brief_for(list(Library.read(db).templates.values()))
-        with contextlib.closing(Recorder(database)) as recorder, Path(os.devnull).open("w") as nowhere:
-            with contextlib.redirect_stdout(nowhere):
-                headless.coach(played(), brief, recorder, None, None)
+        with contextlib.closing(Recorder(database)) as recorder, contextlib.redirect_stdout(None):
+            headless.coach(played(), brief, recorder, None, None)
         report(samples, database, "hour")
 
 

@@ -7,7 +7,11 @@ from PIL import Image
 from kiosk.capture.sources import open_file
 from kiosk.errors import KioskError
 from kiosk.locations import default_database
+from kiosk.simulation.camera import Mount
 from kiosk.simulation.demo_clip import write_clip
+from kiosk.simulation.motion import Performance
+from kiosk.simulation.practice import Attempt, named_fault
+from kiosk.simulation.scene import Scene
 from poses.skeleton import JOINT_NAMES
 
 
@@ -74,3 +78,28 @@ def test_a_mirrored_recording_swaps_the_side_and_keeps_the_score(cli, leaning_cl
 def test_real_clips_yield_their_pose_and_no_other(cli, real_data, name, poses):
     holds = cli("analyze", real_data / name, "--json").rows[0]["holds"]
     assert {hold["pose"] for hold in holds} - {None} == poses
+
+
+def test_the_report_draws_each_hold_and_replaces_only_a_report(cli, leaning_clip, photo, tmp_path):
+    odd, report = photo.rename(tmp_path / "<b>.png"), tmp_path / "report.html"
+    for _ in range(2):
+        cli("analyze", leaning_clip, odd, "--report", report)
+    page = report.read_text()
+    assert (page.count('class="timeline"'), page.count("data:image/png"), page.count("Measured 2")) == (1, 2, 4)
+    assert "&lt;b&gt;.png" in page and "http:" not in page and "https:" not in page
+    with pytest.raises(KioskError, match="is not a report"):
+        cli("analyze", "--report", odd, leaning_clip)
+
+
+def test_a_drift_too_slow_to_change_the_picture_is_still_caught(cli, tmp_path):
+    """In twelve seconds the trunk tips 25°."""
+    scene = Scene.staged([Attempt("warrior-2")], 3, mount=Mount())
+    body, rng = scene.member.body.proportions, np.random.default_rng(0)
+    performance = Performance(body, 24, rng, scene.postures[0])
+    performance.hold(2)
+    performance.move(Attempt("warrior-2", fault=named_fault("warrior-2", "trunk-lean")).posture(body, rng), 12)
+    performance.hold(1)
+    drifting = replace(scene, postures=performance.postures(0.01)[::3], fps=8)
+    write_clip(tmp_path / "drift.mp4", (frame for frame in drifting.frames(with_depth=False) for _ in range(3)))
+    [hold] = cli("analyze", tmp_path / "drift.mp4", "--json").rows[0]["holds"]
+    assert [cue["check"] for cue in hold["cues"]] == ["trunk-lean"] and hold["cues"][0]["time"] > 7

@@ -1,10 +1,14 @@
 import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from kiosk.locations import default_database
-from kiosk.voice.engines import Pyttsx3
+from kiosk.voice.engines import Pyttsx3, chosen_engine
 from kiosk.voice.synthesis import Synthesiser
 
 NO_DISPLAY = {"DISPLAY": None, "WAYLAND_DISPLAY": None, "SDL_VIDEODRIVER": None}
@@ -70,3 +74,29 @@ def test_a_real_teachers_warrior_2_is_stored(command, real_data):
     assert command("run", "--source", real_data / "videos/warrior-2-a.mp4", "--headless").returncode == 0
     hold = json.loads(command("history", "--json").stdout)["holds"][-1]
     assert (hold["pose"], hold["side"], hold["cues"], hold["score"] >= 85) == ("warrior-2", "left", [], True)
+
+
+@pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
+def test_after_the_first_download_a_whole_session_opens_no_network_connection(cli, leaning_clip, tmp_path, monkeypatch):
+    """It watches system calls, so native libraries and the speech process count. The cache starts empty."""
+    monkeypatch.delenv("YOGA_KIOSK_VOICE")
+    chosen_engine()
+    for name, value in {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy", "YOGA_KIOSK_CACHE": tmp_path}.items():
+        monkeypatch.setenv(name, str(value))
+    watching = ["strace", "--seccomp-bpf", "-f", "-e", "trace=socket,socketpair,connect", "-o", tmp_path / "calls"]
+    program = Path(sys.executable).with_name("yoga-kiosk")
+    subprocess.run([*watching, program, "run", "--source", leaning_clip, "--guest", "--windowed"], check=True)
+    calls = (tmp_path / "calls").read_text()
+    assert stored_holds(cli) and list(tmp_path.glob("speech/*.wav")) and "AF_UNIX" in calls and "AF_INET" not in calls
+
+
+def test_run_and_analyze_find_the_same_hold(cli, command, leaning_clip):
+    command("run", "--source", leaning_clip, "--headless")
+    assert stored_holds(cli) == cli("analyze", leaning_clip, "--json").rows[0]["holds"]
+
+
+def test_a_flow_that_the_source_cuts_short_is_stored_as_left(cli, command, leaning_clip):
+    assert "no flow called" in command("run", "--source", leaning_clip, "--flow", "nope").stderr
+    assert command("run", "--source", leaning_clip, "--flow", "On your feet", "--headless").returncode == 0
+    [session] = cli("history", "--json").rows
+    assert (session["flow"], session["left_at"], session["holds"]) == ("standing", "mountain", [])
