@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import av
+from pydantic import ValidationError
 
 from kiosk.capture.frame import Frame
+from kiosk.capture.kinect_calibration import RawCalibration
 from kiosk.capture.kinect_sdk import Converter, load_sdk
-from kiosk.errors import KioskError
+from kiosk.errors import KioskError, first_complaint
 
 _MATROSKA = b"\x1a\x45\xdf\xa3"
 # The IMU is read this far ahead, so that the first frame has a steady up too.
@@ -43,10 +45,12 @@ class KinectPlayback:
         try:
             self._playback.open()
             self._configuration = self._playback.configuration
+            RawCalibration.model_validate_json(self._playback.calibration_raw)
             self._converter = Converter(self.name, self._playback.calibration, self._configuration["color_format"])
-        except self._sdk.K4AException as error:
+        except (self._sdk.K4AException, ValueError) as error:
+            cause = f" ({first_complaint(error)})" if isinstance(error, ValidationError) else ""
             raise KioskError(
-                f"{path}: the Kinect recording is damaged or has no calibration. Copy or record it again."
+                f"{path}: the Kinect recording or its calibration is damaged{cause}. Copy or record it again."
             ) from error
         self._imu_us = -1 if self._configuration["imu_track_enabled"] else float("inf")
 
