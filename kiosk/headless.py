@@ -3,8 +3,8 @@
 import sys
 from collections.abc import Iterable
 
-from kiosk.cli.shared import describe_cue, describe_hold
 from kiosk.coach.activity import Brief
+from kiosk.coach.describing import describe_cue, describe_hold
 from kiosk.coach.events import Cue, Event, Fixed, Hold, Named, Notice
 from kiosk.coach.practice import Practice
 from kiosk.coach.presence import is_on_mat
@@ -12,7 +12,7 @@ from kiosk.coach.sight import Sight
 from kiosk.logbook import Logbook, briefed
 from kiosk.store.members import Member
 from kiosk.store.recorder import Recorder
-from poses.flows import Flow
+from poses.flows import Flow, Step
 
 
 def coach(sights: Iterable[Sight], brief: Brief, recorder: Recorder, member: Member | None, flow: Flow | None) -> None:
@@ -44,7 +44,7 @@ def _tell(events: list[Event], logbook: Logbook, time_s: float) -> None:
             case Notice():
                 line = event.text
             case Named():
-                line = event.template.pose.name + (f", {event.side} side" if event.side else "")
+                line = Step(event.template.pose, 0, False, event.side).title
             case Cue():
                 line = describe_cue(event)
             case Fixed():

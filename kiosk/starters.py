@@ -6,6 +6,7 @@ import numpy as np
 
 from kiosk.content import catalogue, stances
 from kiosk.simulation.practice import Attempt
+from poses.posing import pose_body
 from poses.reference import as_body, make_template
 from poses.rig import AVERAGE_BODY
 from poses.skeleton import Skeleton
@@ -22,7 +23,13 @@ def starter_template(slug: str) -> Template:
         attempt.posture(AVERAGE_BODY, np.random.default_rng(0)).joints(AVERAGE_BODY) for attempt in attempts
     )
     template = make_template(catalogue()[slug], [[Skeleton.exact(full)]])
-    return template.model_copy(update={"other_forms": tuple(map(as_body, others)), "starter": True})
+    stance, figure = stances()[slug], None
+    if stance.pictured:
+        posture = pose_body(stance.pictured, AVERAGE_BODY).placed(np.radians(-stance.camera_deg))
+        figure = as_body(posture.joints(AVERAGE_BODY))
+    return template.model_copy(
+        update={"other_forms": tuple(map(as_body, others)), "easier_figure": figure, "starter": True}
+    )
 
 
 def starter_templates() -> list[Template]:

@@ -15,7 +15,7 @@ from kiosk.pipeline import make_namer, sights
 from kiosk.starters import starter_template
 from poses.reference import RefusedTake, make_template, steadiest_part
 from poses.skeleton import Skeleton
-from poses.template import Pose, Template
+from poses.template import STANDING_BY, Pose, Template
 
 NO_TAKE = "nobody held a pose still. Hold it for a few seconds, with the whole body in view"
 _SAME_POSE_CHANCE = 0.5
@@ -65,7 +65,7 @@ def held_skeletons(source: Source) -> Iterator[list[Skeleton]]:
 def _take_from(source: Source, judge: Judge) -> Sequence[Skeleton]:
     """A file's longest hold that the judge accepts, or a camera's first."""
     takes = held_skeletons(source) if source.live else sorted(held_skeletons(source), key=len, reverse=True)
-    standing, reasons = starter_template("mountain").joints, []
+    standing, reasons = starter_template(STANDING_BY).joints, []
     for take in map(steadiest_part, takes):
         if not is_standing_by(take, judge.pose, standing):
             try:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from pydantic import ValidationError
+
 from poses.grading import measure
 from poses.never_say import objections
 from poses.skeleton import Skeleton
@@ -15,7 +17,12 @@ class RefusedEdit(ValueError):
 
 def edited(template: Template, changes: Mapping[str, Any]) -> Template:
     """`changes` replace fields of its pose. A new check takes its target from the reference."""
-    pose = Pose.model_validate(template.pose.model_dump() | dict(changes))
+    try:
+        # Dumped once more, because a check that is given as it stands would not be looked at.
+        pose = Pose.model_validate(Pose.model_validate(template.pose.model_dump() | dict(changes)).model_dump())
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise RefusedEdit(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from error
     shown = {key: value for key, (value, _) in measure(pose.probes, Skeleton.exact(template.joints)).items()}
     targets = {
         probe.key: value

@@ -16,7 +16,11 @@ _LONGEST_SUBSTITUTE_S = 30
 MOST_STEPS = 60
 SHORTEST_STEP_S, LONGEST_STEP_S = 10, 600
 _Seconds = Annotated[int, Field(ge=SHORTEST_STEP_S, le=LONGEST_STEP_S)]
-_FACINGS = {"front": "facing the camera", "side": "side-on to the camera", "diagonal": "half turned to the camera"}
+_FACINGS = {
+    "front": "facing the camera",
+    "side": "side-on to the camera",
+    "diagonal": "at a slant to the camera, either way",
+}
 
 
 class Flow(Record):
@@ -36,9 +40,15 @@ class Step:
 
     @property
     def instructions(self) -> list[str]:
-        """What to say on the way in. The easier form comes first, so that nobody starts on the full one."""
-        sentences = [*[self.pose.easier] * self.easier, self.pose.enter]
+        """What to say on the way in. An easier form with no words of its own gets the first word and the last."""
+        pose, sentences = self.pose, [self.pose.enter]
+        if self.easier:
+            sentences = [pose.enter_easier] if pose.enter_easier else [pose.easier, pose.enter, pose.easier]
         return [self.for_side(sentence) for sentence in sentences if sentence]
+
+    @property
+    def way_out(self) -> str:
+        return self.for_side(self.pose.leave_easier if self.easier and self.pose.leave_easier else self.pose.leave)
 
     @property
     def title(self) -> str:
@@ -53,7 +63,7 @@ class Step:
 
 
 def suitable(slug: str, poses: Mapping[str, Pose], cautions: Collection[Caution], level: int) -> Pose | None:
-    """The pose, or the first of its substitutes, that is within the level and that no caution rules out."""
+    """The pose, or the first of its substitutes, that is in `poses`, within the level, and ruled out by no caution."""
     tried = set()
     pose = poses.get(slug)
     while pose and pose.slug not in tried:
@@ -69,11 +79,19 @@ def plan(flow: Flow, poses: Mapping[str, Pose], cautions: Collection[Caution] = 
     steps: list[Step] = []
     for slug, hold_s in flow.steps:
         pose = suitable(slug, poses, cautions, level)
-        if pose and not (steps and steps[-1].pose is pose):
-            # A rest's minutes are no time to hold whatever stands in for it.
-            longest_s = hold_s if pose.rest or pose.slug == slug else min(hold_s, _LONGEST_SUBSTITUTE_S)
-            steps += steps_for(pose, longest_s, cautions)
+        if pose is None:
+            continue
+        more = steps_for(pose, hold_s if pose.slug == slug else standing_in_s(pose, hold_s), cautions)
+        if not (steps and steps[-1].pose is pose):
+            steps += more
+        elif pose.rest and more[0].hold_s > steps[-1].hold_s:
+            steps[-len(more) :] = more
     return steps
+
+
+def standing_in_s(substitute: Pose, hold_s: int) -> int:
+    """A rest's minutes are no time to hold whatever stands in for it."""
+    return hold_s if substitute.rest else min(hold_s, _LONGEST_SUBSTITUTE_S)
 
 
 def steps_for(pose: Pose, hold_s: int, cautions: Collection[Caution] = ()) -> list[Step]:

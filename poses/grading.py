@@ -1,7 +1,8 @@
 """Scores alignment against a template. Range is not scored: only a check's fault direction costs anything."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -65,6 +66,10 @@ class Grade:
     def score(self) -> float | None:
         """None when too little could be seen."""
         return _score(self.findings) if self.findings else None
+
+    def for_easier_form(self) -> Self:
+        """An easier form may put the arms anywhere, as on the hips or a chair."""
+        return replace(self, findings=tuple(each for each in self.findings if each.check.priority is not Priority.ARMS))
 
     @property
     def part_scores(self) -> dict[str, float]:

@@ -6,16 +6,19 @@ from poses.families import Family
 from poses.template import Pose
 
 MAX_CUE_WORDS = 10
+# Telling someone to stop when it hurts makes light of nothing.
+_WARNING = r"\b(stop|come out|ease off) if (you feel|it|there is) (any |a )?(pain\w*|dizz\w+|hurts|discomfort)"
 
 # A pattern, why it is ruled out, and the family that it is limited to, if any.
 _RULES: tuple[tuple[str, str, Family | None], ...] = (
-    (r"deep\w*|f[ua]rther|push\w*|forc\w+|harder|as far as", "it asks for more range", None),
+    (r"(?<!breathe )deep(?! breath)\w*|f[ua]rther|push\w*|forc\w+|harder", "it asks for more range", None),
+    (r"bounc\w+|as (far|low|high|wide) as", "it asks for more range", None),
     (r"(touch|reach|grab)\w* (for )?(the (floor|ground|mat)|your toes)", "it asks for more range", None),
     (r"(match|copy|like)\w* (the|your) (teacher|instructor|picture)", "it asks for someone else's range", None),
     (r"lock\w*", "a locked joint is at risk", None),
     (r"straighten\w* .*(legs?|knees?)|(legs?|knees?) straight", "it strains the hamstrings", Family.FORWARD_BEND),
     (r"heels? (down|(on|to|toward)s? the (floor|ground|mat))", "it asks for more range", Family.FORWARD_BEND),
-    (r"press\w* .*knees?|knees? (down )?(to|toward)s? the (floor|ground)", "it levers the knees", None),
+    (r"press\w* .*knees?|knees (down )?(to|toward)s? the (floor|ground)", "it levers the knees", None),
     (r"pull\w*|lever\w*|crank\w*|use your (arms?|hands?|elbows?) to", "it levers the body with the arms", None),
     (r"squar\w+ .*(hips|pelvis)|(hips|pelvis) square|tuck\w* .*(tail ?bone|pelvis)", "it strains the back", None),
     (r"(drop|throw|tip|let)\w* .*head .*back|screen|monitor|display", "it strains the neck", None),
@@ -35,8 +38,9 @@ def objections(pose: Pose) -> list[str]:
     """A message for each of the pose's sentences that may not be said."""
     cues = [sentence for sentence in (pose.easier, *(check.say for check in pose.checks)) if sentence]
     found = [f'"{cue}" is over {MAX_CUE_WORDS} words' for cue in cues if len(cue.split()) > MAX_CUE_WORDS]
-    for sentence in (*cues, pose.enter, pose.leave):
+    for sentence in (*cues, pose.enter, pose.leave, pose.enter_easier, pose.leave_easier):
         plain = " ".join(sentence.lower().replace("’", "'").split())
+        plain = re.sub(_WARNING, "", plain)
         for pattern, reason, family in _RULES:
             if family in (None, pose.family) and (words := re.search(rf"\b({pattern})\b", plain)):
                 found.append(f'"{sentence}" says "{words[0]}", and {reason}')

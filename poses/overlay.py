@@ -5,8 +5,7 @@ import numpy as np
 from poses.figure import Limbs, limbs
 from poses.geometry import length, yaw_matrix
 from poses.likeness import Gallery
-from poses.skeleton import Array, Joint, Side, Skeleton, mirror_joints
-from poses.template import Template
+from poses.skeleton import Array, Joint, Skeleton
 
 # The picture's perspective is taken to be that of a camera hung as advised.
 _CAMERA_HEIGHT_M, _CAMERA_DISTANCE_M = 1.1, 2.8
@@ -14,12 +13,8 @@ _CAMERA_HEIGHT_M, _CAMERA_DISTANCE_M = 1.1, 2.8
 _ANCHOR_WEIGHT, _ON_FLOOR_M = 12.0, 0.15
 
 
-def fitted_limbs(
-    template: Template, side: Side | None, skeleton: Skeleton, pixels: Array, perspective: bool = True
-) -> Limbs:
-    """In pixels. It is whichever of the pose's forms is likest the member, so it asks for no more range than theirs."""
-    forms = template.forms[template.sound_forms]
-    forms = mirror_joints(forms) if side == "right" else forms
+def fitted_limbs(forms: Array, skeleton: Skeleton, pixels: Array, perspective: bool = True) -> Limbs:
+    """In pixels. It is whichever of `forms` is likest the member, so it asks for no more range than theirs."""
     apart_deg = Gallery(forms).by_heading_deg(skeleton)
     form, heading = np.unravel_index(apart_deg.argmin(), apart_deg.shape)
     joints = forms[form] @ yaw_matrix(2 * np.pi * int(heading) / apart_deg.shape[1])

@@ -59,6 +59,7 @@ def make_template(
         pose=pose,
         reference=as_body(reference),
         other_forms=other_forms,
+        easier_figure=previous.easier_figure if previous else None,
         targets_deg=targets,
         spread_deg=spreads,
         starter=False,

@@ -80,14 +80,18 @@ class Stance:
     full: Shape
     easier: Shape
     variants: tuple[Mapping[str, Any], ...]
+    pictured: Shape | None  # the easier form as members are shown it
 
     @classmethod
     def from_table(cls, slug: str, table: Mapping[str, Any]) -> Self:
         keys = dict(table)
         family, camera_deg, spread = keys.pop("family", None), keys.pop("camera", 0), keys.pop("spread", 1)
         easier, variants = keys.pop("easier", {}), tuple(keys.pop("variants", ()))
+        pictured = keys.pop("pictured", {})
         full = Shape({}).changed(_DEFAULTS).changed(keys)
-        return cls(slug, family and Family(family), camera_deg, spread, full, full.changed(easier), variants)
+        eased = full.changed(easier)
+        shown = None if pictured is False else eased.changed(pictured)
+        return cls(slug, family and Family(family), camera_deg, spread, full, eased, variants, shown)
 
     def shape(self, ease: float = 0.0, variant: int | None = None) -> Shape:
         """`ease` runs from 0, the full pose, to 1, its easier form."""

@@ -27,16 +27,21 @@ def _plain(text: str) -> str:
 Slug = Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=60)]
 LONGEST_SENTENCE = 300
 Sentence = Annotated[str, Field(max_length=LONGEST_SENTENCE), AfterValidator(_plain)]
-Name = Annotated[str, Field(min_length=1, max_length=60), AfterValidator(_plain)]
+LONGEST_NAME, TOP_LEVEL = 60, 3
+Name = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME), AfterValidator(_plain)]
 Degrees = Annotated[float, Field(ge=-360, le=360)]
 _Metres = Annotated[float, Field(ge=-10, le=10)]
 Body = Annotated[tuple[tuple[_Metres, _Metres, _Metres], ...], Field(min_length=JOINT_COUNT, max_length=JOINT_COUNT)]
-_EASIER = 2  # its place among the forms
-_OTHER_SIDE = {"left": "right", "right": "left", "Left": "Right", "Right": "Left"}
+OTHER_SIDE = {"left": "right", "right": "left", "Left": "Right", "Right": "Left"}
 
 
 def for_other_side(sentence: str) -> str:
-    return re.sub(r"\b([Ll]eft|[Rr]ight)\b", lambda word: _OTHER_SIDE[word[0]], sentence)
+    """The "right" of "right under your hands" is no side."""
+    return re.sub(
+        r"\b([Ll]eft|[Rr]ight(?! (under|over|above|below|beside|next|between|away|through)))\b",
+        lambda word: OTHER_SIDE[word[0]],
+        sentence,
+    )
 
 
 def slug_for(name: str, taken: Container[str]) -> str:
@@ -48,6 +53,10 @@ def slug_for(name: str, taken: Container[str]) -> str:
     return next(
         slug for slug in itertools.chain([stem], (f"{stem}-{n}" for n in itertools.count(2))) if slug not in taken
     )
+
+
+# How people stand between poses, and on their way to the screen.
+STANDING_BY = "mountain"
 
 
 class Priority(IntEnum):
@@ -108,7 +117,7 @@ class Check(Probe):
 
     def mirrored(self) -> Self:
         """The same check for the other side of the body."""
-        return self.model_copy(update={"limb": _OTHER_SIDE[self.limb], "say": self.say and for_other_side(self.say)})
+        return self.model_copy(update={"limb": OTHER_SIDE[self.limb], "say": self.say and for_other_side(self.say)})
 
 
 class Pose(Record):
@@ -121,10 +130,12 @@ class Pose(Record):
     faces: Literal["front", "side", "diagonal"] = "front"
     rest: bool = False  # timed, and neither scored nor corrected
     # By risk and stretch. A pose that nobody has rated is not for beginners.
-    level: Annotated[int, Field(ge=1, le=3)] = 3
+    level: Annotated[int, Field(ge=1, le=TOP_LEVEL)] = TOP_LEVEL
     enter: Sentence = ""
     leave: Sentence = ""
-    easier: Sentence = ""
+    easier: Sentence = ""  # the cue for someone who is in the pose
+    enter_easier: Sentence = ""
+    leave_easier: Sentence = ""  # when `leave` would not do
     skip: tuple[Caution, ...] = ()  # these swap it for `instead`
     care: tuple[Caution, ...] = ()  # these ask for the easier form
     instead: Slug | None = None
@@ -165,8 +176,9 @@ class Template(Record):
 
     pose: Pose
     reference: Body
-    # Other ways by which the pose is recognised: a half-eased one, the easier form, and then any variants.
+    # Easier ways and variants, by which the pose is also recognised.
     other_forms: Annotated[tuple[Body, ...], Field(max_length=16)] = ()
+    easier_figure: Body | None = None  # None when no figure agrees with the words for the easier form
     targets_deg: dict[str, Degrees]  # by `Probe.key`: the reference's own measurement
     spread_deg: dict[str, Degrees]  # by `Probe.key`: how much it varied over the takes
     starter: bool  # posed on the rig by a model, and not approved by an instructor
@@ -176,19 +188,23 @@ class Template(Record):
     def joints(self) -> Array:
         return np.array(self.reference)
 
-    def shown(self, side: Side | None, easier: bool = False) -> Array:
-        """The body to draw for a member. (joints, 3)."""
-        joints = self.forms[_EASIER if easier and self.sound_forms[_EASIER:][:1].any() else 0]
-        return mirror_joints(joints) if side == "right" else joints
+    def says_the_same_as(self, other: "Template | None") -> bool:
+        """Whatever their versions."""
+        return other is not None and self == other.model_copy(update={"version": self.version})
 
-    @property
-    def sound_forms(self) -> Array:
-        """Which of `forms` may be shown. The rest break a check, and serve only to recognise those who do too."""
-        forms = self.forms
-        sound = np.ones(len(forms), dtype=bool)
-        for check in self.pose.checks:
-            sound[1:] &= ~(check.sign * (check.value_deg(forms[1:]) - check.limit_deg) > 0)
-        return sound
+    def figures(self, side: Side | None, easier: bool = False) -> Array:
+        """The bodies that may be drawn for a member, with the one to show first. (n, joints, 3), and n may be 0.
+
+        Other forms that break a check are left out. They serve only to recognise those who break it too.
+        """
+        if easier:
+            bodies = np.reshape(self.easier_figure or (), (-1, JOINT_COUNT, 3))
+        else:
+            bodies, sound = self.forms, np.ones(1 + len(self.other_forms), dtype=bool)
+            for check in self.pose.checks:
+                sound[1:] &= ~(check.sign * (check.value_deg(bodies[1:]) - check.limit_deg) > 0)
+            bodies = bodies[sound]
+        return mirror_joints(bodies) if side == "right" else bodies
 
     @property
     def forms(self) -> Array:

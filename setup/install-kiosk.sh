@@ -25,7 +25,7 @@ done
 case $name in
     *[!A-Za-z0-9.-]* | [.-]*) echo "--https takes a host name or an IPv4 address, such as yoga.local." >&2; exit 2 ;;
 esac
-setup=$(cd "$(dirname "$0")" && pwd)
+setup=$(cd "$(dirname "$0")" && pwd -P)
 umask 022
 
 install_programs() {
@@ -37,7 +37,7 @@ install_programs() {
     id yoga >/dev/null 2>&1 || useradd --create-home --home-dir /var/lib/yoga-kiosk yoga
     usermod --append --groups audio,video,plugdev yoga
     chmod 700 ~yoga
-    if [ "$setup" != /opt/yoga-kiosk/setup ]; then
+    if [ "$setup" != "$(realpath -m /opt/yoga-kiosk/setup)" ]; then
         mkdir -p /opt/yoga-kiosk
         for part in poses gcn kiosk assets setup pyproject.toml Makefile README.md; do
             rm -rf "/opt/yoga-kiosk/$part"
@@ -57,14 +57,17 @@ write_files() {
     put 644 kiosk/lightdm.conf /etc/lightdm/lightdm.conf.d/50-yoga-kiosk.conf
     put 644 kiosk/yoga-kiosk.service /etc/systemd/user/yoga-kiosk.service
     put 644 kiosk/yoga-kiosk-staff.service /etc/systemd/system/yoga-kiosk-staff.service
+    rm -f "$root/etc/nginx/conf.d/yoga-kiosk.conf"
     [ -n "$name" ] || return 0
     put 644 kiosk/nginx.conf /etc/nginx/conf.d/yoga-kiosk.conf
     sed -i "s/@NAME@/$name/" "$root/etc/nginx/conf.d/yoga-kiosk.conf"
     keys=$root/etc/yoga-kiosk
     mkdir -p "$keys"
-    case $name in *[!0-9.]*) kind=DNS ;; *) kind=IP ;; esac
-    # A certificate that the studio has put there is kept.
-    [ -f "$keys/staff.crt" ] || (umask 077 && openssl req -x509 -newkey rsa:2048 -nodes -days 825 -subj "/CN=$name" \
+    case $name in *[!0-9.]*) kind=DNS check=-checkhost ;; *) kind=IP check=-checkip ;; esac
+    # A certificate for that name is kept, since it may be the studio's own.
+    openssl x509 -noout -in "$keys/staff.crt" $check "$name" 2>/dev/null | grep -q 'does match' && return 0
+    [ ! -f "$keys/staff.crt" ] || { mv "$keys/staff.crt" "$keys/staff.crt.old" && mv "$keys/staff.key" "$keys/staff.key.old"; }
+    (umask 077 && openssl req -x509 -newkey rsa:2048 -nodes -days 825 -subj "/CN=$name" \
         -addext "subjectAltName=$kind:$name" -keyout "$keys/staff.key" -out "$keys/staff.crt" 2>/dev/null)
     chmod 644 "$keys/staff.crt"
 }
@@ -77,7 +80,8 @@ start_services() {
     systemctl set-default graphical.target
     systemctl enable --force lightdm.service yoga-kiosk-staff.service
     systemctl restart yoga-kiosk-staff.service
-    [ -z "$name" ] || { nginx -t && systemctl reload-or-restart nginx.service; }
+    [ -z "$name" ] || { nginx -t && systemctl start nginx.service; }
+    ! command -v nginx >/dev/null || systemctl try-reload-or-restart nginx.service
 }
 
 if [ -n "$root" ]; then

@@ -36,13 +36,16 @@ class Live:
     still = False
     length_s = 0.0
 
-    def __init__(self, name: str, open_device: Callable[[], Device], patience: Patience | None = None) -> None:
+    def __init__(
+        self, name: str, open_device: Callable[[], Device], patience: Patience | None = None, wait: bool = False
+    ) -> None:
+        """With `wait`, a camera that is not there yet is treated as one that has been unplugged."""
         self.name = name
         self._open_device, self._patience = open_device, patience or Patience()
         self._newest: tuple[float, Callable[[], Frame]] | None = None
         self._arrived, self._closed = threading.Condition(), threading.Event()
-        self._lost = False
-        self._reader = threading.Thread(target=self._keep_reading, args=(open_device(),), name="camera", daemon=True)
+        self._lost, device = False, None if wait else open_device()
+        self._reader = threading.Thread(target=self._keep_reading, args=(device,), name="camera", daemon=True)
         self._start = time.monotonic()
         self._reader.start()
 

@@ -15,12 +15,12 @@ from kiosk.capture.webcam import Webcam
 from kiosk.errors import KioskError
 
 
-def open_source(name: str) -> Source:
-    """`kinect`, `webcam`, `webcam:N`, or a file."""
+def open_source(name: str, wait: bool = False) -> Source:
+    """`kinect`, `webcam`, `webcam:N`, or a file. With `wait`, a camera need not be there yet."""
     if name.lower() == "kinect":
-        return Live("Azure Kinect", Kinect)
+        return Live("Azure Kinect", Kinect, wait=wait)
     if webcam := re.fullmatch(r"webcam(?::(\d{1,3}))?", name.lower()):
-        return Live(name, lambda: Webcam(int(webcam[1] or 0)))
+        return Live(name, lambda: Webcam(int(webcam[1] or 0)), wait=wait)
     return open_file(Path(name))
 
 

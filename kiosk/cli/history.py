@@ -45,7 +45,7 @@ def history(
                 }
                 print_json(fields | more | {"holds": [hold.as_json() for hold in holds]})
             else:
-                flow = f"  {session.flow}{', left early' * bool(session.left_at)}" if session.flow else ""
+                flow = f"  {session.flow}{', left early' if session.left_at else ''}" if session.flow else ""
                 print(f"{local(session.started):%Y-%m-%d %H:%M}  {session.member_number or 'guest'}{flow}")
                 print_holds(holds)
     if not as_json and not last and count in (0, _SCREENFUL):

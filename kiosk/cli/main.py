@@ -1,5 +1,6 @@
 """`yoga-kiosk`. Commands import what they need when they run, so that `--help` and `history` answer at once."""
 
+import errno
 import io
 import os
 import sys
@@ -73,4 +74,5 @@ def main() -> None:
     except KioskError as error:
         sys.exit(str(error))
     except OSError as error:
-        sys.exit(f"{error.filename or 'A file'}: {error.strerror or error}. Check the path, and the disk's free space.")
+        remedy = "Free some space" if error.errno == errno.ENOSPC else "Check the path and its permissions"
+        sys.exit(f"{error.filename or 'A file'}: {error.strerror or error}. {remedy}.")

@@ -33,7 +33,7 @@ def list_members(context: typer.Context, as_json: AsJson = False) -> None:
 def add(
     context: typer.Context,
     number: Number,
-    name: Annotated[str, typer.Argument(metavar="NAME", help="Their name, in quotation marks.")],
+    name: Annotated[list[str], typer.Argument(metavar="NAME...", help="Their name.")],
     consent: Annotated[bool, typer.Option("--consent", help="They have agreed to history under their name.")] = False,
 ) -> None:
     """Enrol a member. One who was erased starts afresh."""
@@ -41,7 +41,9 @@ def add(
     from kiosk.store.members import Members
 
     with open_db(context) as db:
-        member = Members(db).add(number, name)
+        twin, member = Members(db).find(number), Members(db).add(number, " ".join(name))
+        if twin:
+            print(f"Note: {twin.number} is another member, whose number differs only in its zeros.", file=sys.stderr)
         if consent:
             Members(db).set_consent(member, True)
             audit.log(db, COMMAND_LINE, "Recorded a member's consent.")
@@ -54,7 +56,7 @@ def change(
     number: Number,
     name: Annotated[str | None, typer.Option(help="Their new name.")] = None,
     level: Annotated[int | None, typer.Option(min=1, max=3, help="The hardest poses that they are offered.")] = None,
-    pin: Annotated[bool, typer.Option("--pin", help="Ask for a new kiosk PIN.")] = False,
+    pin: Annotated[bool, typer.Option("--pin", help="Ask for a new kiosk PIN. It takes no value.")] = False,
     consent: Annotated[
         bool | None, typer.Option("--consent/--no-consent", help="Whether they agree to history under their name.")
     ] = None,
@@ -104,7 +106,9 @@ def import_file(
     for line, reason in changes.problems:
         print(f"{file}, line {line}: {reason}", file=sys.stderr)
     for row in changes.erased:
-        print(f"Line {row.line} is a member who was erased. If they have joined again, use `members add`.")
+        print(f"Line {row.line} has the number of a member who was erased. To enrol them, use `members add`.")
+    for member, row in changes.renamed:
+        print(f"{member.number}: {member.name} becomes {row.name}.")
     print(f"{changes.columns}\n{'It would give' if preview else 'Imported'}: {changes.counts}.")
     raise typer.Exit(int(bool(changes.problems)))
 
@@ -136,7 +140,8 @@ def erase(
     from kiosk.store.members import Members
 
     with open_db(context) as db:
-        member = Members(db).require(number, exactly=True)
+        departed = None if Members(db).find(number) else erasure.member_in_copies(db, number)
+        member = departed or Members(db).require(number, exactly=True)
         if not yes:
             typer.confirm(f"Erase {member.name} and all their history for good?", abort=True)
         erasure.erase(db, member, COMMAND_LINE)

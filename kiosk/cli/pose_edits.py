@@ -7,7 +7,7 @@ import typer
 
 from kiosk.cli.poses import Slug, announce_draft
 from kiosk.cli.shared import COMMAND_LINE, database_path, open_templates
-from kiosk.errors import KioskError, first_complaint
+from kiosk.errors import KioskError
 from poses.cautions import Caution
 
 if TYPE_CHECKING:
@@ -28,6 +28,8 @@ def edit(
     enter: Annotated[str | None, typer.Option(help="The words for getting in, on the left side.")] = None,
     leave: Annotated[str | None, typer.Option(help="The words for getting out.")] = None,
     easier: Annotated[str | None, typer.Option(help="The cue for the easier form.")] = None,
+    enter_easier: Annotated[str | None, typer.Option(help="The words for getting into the easier form.")] = None,
+    leave_easier: Annotated[str | None, typer.Option(help="The words for getting out of it, if they differ.")] = None,
     skip: Annotated[
         list[Caution] | None, typer.Option(case_sensitive=False, help="Add a caution that rules it out.")
     ] = None,
@@ -35,7 +37,6 @@ def edit(
     approve: Annotated[bool, typer.Option("--approve", help="Vouch for a starter template as an instructor.")] = False,
 ) -> None:
     """Change a pose's checks, words or cautions. The result is a new draft."""
-    from pydantic import ValidationError
 
     from poses.editing import RefusedEdit, edited
 
@@ -52,14 +53,14 @@ def edit(
                 check.model_dump() for check in added
             ]
         words = {"level": level, "enter": enter, "leave": leave, "easier": easier}
+        words |= {"enter_easier": enter_easier, "leave_easier": leave_easier}
         changes: dict[str, Any] = {key: value for key, value in words.items() if value is not None}
         changes["skip"] = tuple(dict.fromkeys([*template.pose.skip, *(skip or [])]))
         changes["care"] = tuple(dict.fromkeys([*template.pose.care, *(care or [])]))
         try:
             result = edited(template, changes | {"checks": checks})
-        except (RefusedEdit, ValidationError) as refusal:
-            reason = first_complaint(refusal) if isinstance(refusal, ValidationError) else refusal
-            raise KioskError(f"{slug} was not changed: {reason}.") from refusal
+        except RefusedEdit as refusal:
+            raise KioskError(f"{slug} was not changed: {refusal}.") from refusal
         result = result.model_copy(update={"starter": result.starter and not approve})
         if result == template:
             raise KioskError(

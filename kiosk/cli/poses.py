@@ -75,6 +75,8 @@ def show(context: typer.Context, slug: Slug, as_json: AsJson = False) -> None:
         "Enter": pose.enter,
         "Leave": pose.leave,
         "Easier": pose.easier,
+        "Enter, easier": pose.enter_easier,
+        "Leave, easier": pose.leave_easier,
         "Skip for": ", ".join(pose.skip),
         "Take care with": ", ".join(pose.care),
         "Instead": pose.instead,

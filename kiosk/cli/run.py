@@ -32,6 +32,7 @@ class _Start:
     at_once: bool
     flow: str | None = None
     member: str | None = None
+    wait: bool = False
 
 
 def demo(context: typer.Context, headless: Headless = False) -> None:
@@ -50,11 +51,14 @@ def run(
     guest: Annotated[bool, typer.Option("--guest", help="Start a guest's free practice at once.")] = False,
     headless: Headless = False,
     windowed: Annotated[bool, typer.Option("--windowed", help="Use a window, not the whole screen.")] = False,
+    wait: Annotated[
+        bool, typer.Option("--wait", help="If the camera is not there, start anyway and keep trying.")
+    ] = False,
 ) -> None:
     """Run the kiosk. Ctrl-Q or Ctrl-C ends it, and so does the end of a file."""
     if guest and member is not None:
         raise KioskError("Choose --guest or --member, not both.")
-    start = _Start(guest or flow is not None or member is not None, flow, member)
+    start = _Start(guest or flow is not None or member is not None, flow, member, wait)
     _run(source, database_path(context), start, headless, windowed)
 
 
@@ -68,7 +72,7 @@ def _run(
     from kiosk.tracking.download import fetch_networks
 
     with contextlib.ExitStack() as stack:
-        source = stack.enter_context(contextlib.closing(open_source(source_name)))
+        source = stack.enter_context(contextlib.closing(open_source(source_name, start.wait)))
         fetch_networks()
         library, member, flow = _look_up(database, start)
         on_screen = not headless and _has_display()
@@ -88,7 +92,7 @@ def _run(
             wall = Wall(voice, recorder, library, _DEMO if is_demo else "")
             if start.at_once:
                 wall.start_at_once(member, flow)
-            show(wall, playing, _DEMO_SUMMARY_S * is_demo)
+            show(wall, playing, _DEMO_SUMMARY_S if is_demo else 0)
         else:
             from kiosk.headless import coach
             from kiosk.pipeline import brief_for, sights

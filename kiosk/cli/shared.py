@@ -17,7 +17,7 @@ from kiosk.whole_file import written_whole
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
-    from kiosk.coach.events import Cue, Hold
+    from kiosk.coach.events import Hold
     from kiosk.store.templates import Templates
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
@@ -73,20 +73,9 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
         print("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
 
 
-def describe_hold(hold: "Hold") -> str:
-    name = hold.pose or "pose not recognised"
-    side = f", {hold.side} side" if hold.side else ""
-    score = hold.verdict if hold.score is None else f"alignment {hold.score:.0f}, {hold.verdict}"
-    score += "" if hold.range_percent is None else f"; range {hold.range_percent:.0f}%"
-    when = f"{hold.start_s:.1f} to {hold.end_s:.1f} s: " if hold.end_s else ""
-    return f"{when}{name}{side} ({hold.family}), {score}"
-
-
-def describe_cue(cue: "Cue") -> str:
-    return f'"{cue.text}" ({cue.check}: {cue.measured_deg:.0f}°, limit {cue.limit_deg:.0f}°)'
-
-
 def print_holds(holds: Iterable["Hold"]) -> None:
+    from kiosk.coach.describing import describe_cue, describe_hold
+
     for hold in holds:
         print(f"  {describe_hold(hold)}")
         for cue in hold.cues:

@@ -11,6 +11,7 @@ from kiosk.errors import KioskError
 from kiosk.store.roles import Role
 
 app = typer.Typer(no_args_is_help=True, help="Add, list and remove staff accounts.")
+Whose = Annotated[list[str], typer.Argument(metavar="NAME...", help="Whose account.")]
 _LOOPBACK = "127.0.0.1"
 # A download that waits for a slow browser holds this much, and never spills the rest to a temporary file.
 _BUFFER_BYTES = 500_000
@@ -19,9 +20,10 @@ _BUFFER_BYTES = 500_000
 @app.command()
 def add(
     context: typer.Context,
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="What they log in with.")] = None,
+    name: Annotated[list[str] | None, typer.Argument(metavar="[NAME...]", help="What they log in with.")] = None,
     role: Annotated[
-        Role | None, typer.Option(case_sensitive=False, help="The first account is a manager's, and the rest are not.")
+        Role | None,
+        typer.Option(case_sensitive=False, help="By default a manager while there is none, and then an instructor."),
     ] = None,
     pin: Annotated[bool, typer.Option("--pin", help="Also ask for a PIN for the kiosk's instructor screens.")] = False,
 ) -> None:
@@ -30,14 +32,14 @@ def add(
     from kiosk.store.accounts import Accounts
 
     with open_db(context) as db:
-        accounts, chosen_name = Accounts(db), name or typer.prompt("Name")
+        accounts, chosen_name = Accounts(db), " ".join(name) if name else typer.prompt("Name")
         accounts.require_free(chosen_name)
-        role = role or (Role.INSTRUCTOR if accounts.all() else Role.MANAGER)
+        role = role or (Role.INSTRUCTOR if any(each.role is Role.MANAGER for each in accounts.all()) else Role.MANAGER)
         account = accounts.add(chosen_name, role, _secret("Password"), _secret("Kiosk PIN") if pin else None)
         audit.log(db, COMMAND_LINE, f"Added the {role} {account.name}.")
     print(
         f"Added the {role} {account.name}."
-        + " They can set a kiosk PIN on the staff pages, under Settings." * (not pin)
+        + ("" if pin else " They can set a kiosk PIN on the staff pages, under Settings.")
     )
 
 
@@ -52,13 +54,26 @@ def list_staff(context: typer.Context) -> None:
 
 
 @app.command()
-def remove(context: typer.Context, name: Annotated[str, typer.Argument(metavar="NAME", help="Whose account.")]) -> None:
+def password(context: typer.Context, name: Whose) -> None:
+    """Give an account a new password, which logs it out. It asks for the password."""
+    from kiosk.store import audit
+    from kiosk.store.accounts import Accounts
+
+    with open_db(context) as db:
+        account = Accounts(db).require(" ".join(name))
+        Accounts(db).set_password(account, _secret("Password"))
+        audit.log(db, COMMAND_LINE, f"Changed the password of {account.name}.")
+    print(f"Changed the password of {account.name}.")
+
+
+@app.command()
+def remove(context: typer.Context, name: Whose) -> None:
     """Remove an account, which logs it out at once."""
     from kiosk.store import audit
     from kiosk.store.accounts import Accounts
 
     with open_db(context) as db:
-        account = Accounts(db).remove(name)
+        account = Accounts(db).remove(" ".join(name))
         audit.log(db, COMMAND_LINE, f"Removed the {account.role} {account.name}.")
     print(f"Removed {account.name}.")
 

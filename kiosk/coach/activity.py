@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from kiosk.coach.events import Cue, Event
+from kiosk.coach.presence import Presence
 from kiosk.coach.sight import Sight
 from poses.cautions import Caution
 from poses.doubt import ErrorScales
@@ -23,10 +24,12 @@ class Brief:
     error_scales: Callable[[str], ErrorScales]
     cautions: frozenset[Caution] = frozenset()
     level: int = 1
+    left_out: frozenset[str] = frozenset()  # poses that have hurt on this visit
 
     @property
     def poses(self) -> dict[str, Pose]:
-        return {slug: template.pose for slug, template in self.templates.items()}
+        """Those that may be offered."""
+        return {slug: template.pose for slug, template in self.templates.items() if slug not in self.left_out}
 
     def steps_of(self, flow: Flow) -> list[Step]:
         return plan(flow, self.poses, self.cautions, self.level)
@@ -55,9 +58,8 @@ class Activity(Protocol):
     @property
     def is_over(self) -> bool: ...
 
-    @property
-    def may_be_down(self) -> bool:
-        """Whether a body that is not upright, and that the camera has lost, is still taken to be there."""
+    def may_be_unseen_s(self, presence: Presence) -> float:
+        """How long a member whom the camera has lost is still taken to be there."""
 
     def see(self, sight: Sight, here: bool) -> list[Event]: ...
 
@@ -74,5 +76,5 @@ class Activity(Protocol):
 
     def ease(self) -> list[Event]: ...
 
-    def leave_out(self) -> None:
-        """Coach the last pose no more."""
+    def leave_out(self) -> list[Pose]:
+        """Coach no more whichever poses may just have hurt."""

@@ -8,7 +8,7 @@ import numpy as np
 from kiosk.coach.cueing import CUES_A_HOLD, Cueing, cue_for
 from kiosk.coach.events import Cue, Event, Hold, Named
 from kiosk.coach.sight import Sight
-from kiosk.coach.stretch import Stretch
+from kiosk.coach.stretch import ENDED_S, Stretch
 from kiosk.coach.tally import Tally
 from poses.doubt import ErrorScales
 from poses.families import Phase
@@ -22,23 +22,20 @@ from poses.template import Template
 ANNOUNCE_CHANCE = 0.8
 # A photo gets one look and nobody acts on its name, so a guess will do. It is graded only when likelier than not.
 _PHOTO_NAMED_CHANCE, _PHOTO_GRADED_CHANCE = 0.2, 0.5
-# Stillness must last this long to be looked at, and a hold this long to count.
-FOUND_S = 0.6
 SHORTEST_HOLD_S = 1.5
-# Movement must last this long to end a stretch. The same pose taken up again within the second time is one hold.
-ENDED_S = 0.3
+# The same pose taken up again within this long is one hold.
 _RESUMED_S = 3.0
-GRADE_EVERY_S = 0.3
 
 
 class Coach:
     def __init__(self, namer: Namer, error_scales: Callable[[str], ErrorScales]) -> None:
         self._namer, self._error_scales, self._cueing = namer, error_scales, Cueing()
         self.uncorrected: set[str] = set()  # poses that are graded in silence
+        self.eased: set[str] = set()  # poses that are taken in their easier form
         self._stretch: Stretch | None = None
         self._hold: Tally | None = None
         self._joined = False  # whether the stretch is part of the hold yet
-        self._graded_s = self._free_s = -np.inf
+        self._free_s = -np.inf
 
     @property
     def hold(self) -> Hold | None:
@@ -78,23 +75,26 @@ class Coach:
         events = self.tick(reading.time_s)
         if self._stretch is None:
             self._stretch, self._joined = Stretch(reading.since_s), False
-        self._stretch.add(reading)
+        opinion = self._stretch.add(reading)
         if not self._joined:
             self._stretch.start_s = min(self._stretch.start_s, reading.since_s)
-        if lasted_s >= FOUND_S and reading.time_s - self._graded_s >= GRADE_EVERY_S - 1e-3:
-            events += self._consider(self._stretch, reading.time_s)
+        if opinion:
+            events += self._consider(self._stretch, opinion, reading.time_s)
         if self._stretch and self._joined and self._hold:
             self._hold.end_s = reading.time_s
         return events
 
     def tick(self, time_s: float) -> list[Event]:
         """Time passes, whether or not anyone is seen."""
-        if self._stretch and time_s - self._stretch.end_s > 2 * ENDED_S:
+        if self._stretch and self._stretch.is_lost(time_s):
             self._stretch = None
             self._cueing.interrupt()
         if self._hold and not self._stretch and time_s - self._hold.end_s > _RESUMED_S:
             return self.finish()
         return []
+
+    def drop_cue(self) -> None:
+        self._cueing.standing = None
 
     def finish(self) -> list[Event]:
         hold, self._hold, self._joined = self._hold, None, False
@@ -111,11 +111,8 @@ class Coach:
         tally.add_grade(result)
         return tally.hold(tuple(cue_for(fault, 0.0) for fault in result.faults[:CUES_A_HOLD]))
 
-    def _consider(self, stretch: Stretch, now_s: float) -> list[Event]:
-        body, opinion = stretch.body, stretch.opinion
-        if opinion is None:
-            return []
-        self._graded_s = now_s
+    def _consider(self, stretch: Stretch, opinion: Opinion, now_s: float) -> list[Event]:
+        body = stretch.body
         if stretch.has_drifted(body):
             self._stretch, self._joined = Stretch(now_s), False
             self._free_s = now_s
@@ -158,4 +155,6 @@ class Coach:
         return events
 
     def _grade(self, match: Match, body: Skeleton) -> Grade:
-        return grade(match.template, body, match.side or "left", self._error_scales(match.template.pose.slug))
+        slug = match.template.pose.slug
+        result = grade(match.template, body, match.side or "left", self._error_scales(slug))
+        return result.for_easier_form() if slug in self.eased else result

@@ -7,13 +7,14 @@ from enum import Enum, auto
 from kiosk.coach.activity import Brief, Showing
 from kiosk.coach.cueing import Cueing
 from kiosk.coach.events import Event
-from kiosk.coach.lines import Line
-from kiosk.coach.presence import is_upright
+from kiosk.coach.lines import Line, leaving_out
+from kiosk.coach.presence import Presence, is_upright
 from kiosk.coach.script import Script, sentences
 from kiosk.coach.sight import Sight
 from kiosk.coach.step_coach import StepCoach
-from poses.flows import SHORTEST_STEP_S, Step, steps_for, suitable
+from poses.flows import LONGEST_STEP_S, SHORTEST_STEP_S, Step, standing_in_s, steps_for, suitable
 from poses.skeleton import Side
+from poses.template import Pose
 
 # No correction is sounding this near either end of a hold. One takes up to the second time to say.
 SETTLING_S, _CUE_S = 3.0, 4.0
@@ -21,7 +22,8 @@ SETTLING_S, _CUE_S = 3.0, 4.0
 _HELP_S, _REPEAT_S, _LONGEST_WAIT_S = 4.0, 10.0, 60.0
 # After the repeat, a member this still is taken to be doing their own form of the pose. So is one the camera lost.
 _SETTLED_S = 6.0
-_OTHER: dict[Side | None, Side] = {"left": "right", "right": "left"}
+# Seen out of the pose for this long, they have come out of it, and not only wobbled.
+_CAME_OUT_S = 4.0
 
 
 class _Stage(Enum):
@@ -30,17 +32,24 @@ class _Stage(Enum):
     LEAVING = auto()
 
 
+class _Help(Enum):
+    """What has been offered in this stage."""
+
+    NONE = auto()
+    A_WORD = auto()
+    REPEATED = auto()
+
+
 def phrases(steps: Sequence[Step]) -> list[str]:
     """Everything that the steps may call for, in the order that it will be wanted."""
     wanted: list[str] = []
     for step in steps:
-        said = (step.pose.leave, step.pose.easier)
-        wanted += [*sentences(*_way_in(step)), *step.pose.cues, *sentences(*map(step.for_side, said))]
+        wanted += [*sentences(*_way_in(step)), *step.pose.cues, *sentences(step.way_out), leaving_out(step.pose)]
     return list(dict.fromkeys(wanted))
 
 
 def _way_in(step: Step) -> list[str]:
-    return [f"{step.title}.", step.facing, *step.instructions, *[Line.NO_WORDS] * (not step.pose.enter)]
+    return [f"{step.title}.", step.facing, *(step.instructions or [Line.NO_WORDS])]
 
 
 class Guide:
@@ -50,7 +59,8 @@ class Guide:
         self._stage = _Stage.ENTERING
         self._coach: StepCoach | None = None  # None while halted
         self._now_s = self._spoke_s = 0.0
-        self._prompts = 0
+        self._help = _Help.NONE
+        self._has_begun = self._was_held = False  # whether they have been told how to move, and have held it
 
     @property
     def step(self) -> Step | None:
@@ -63,14 +73,7 @@ class Guide:
     @property
     def unfinished_at(self) -> str | None:
         """The pose under way; None once the last hold is done."""
-        remaining = self._steps[self._stage is _Stage.LEAVING :]
-        return remaining[0].pose.slug if remaining else None
-
-    @property
-    def may_be_down(self) -> bool:
-        """Also while they are being talked up from the floor."""
-        talking = self._stage is _Stage.ENTERING and self._coach is not None and not self._prompts
-        return not self.step or talking or not is_upright(self._brief.templates[self.step.pose.slug].joints)
+        return self._remaining[0].pose.slug if self._remaining else None
 
     @property
     def showing(self) -> Showing:
@@ -83,9 +86,10 @@ class Guide:
             return replace(shown, held_s=step.hold_s)
         if coach is None or coach.tally is None:
             return replace(shown, prompt=Line.TAKE_YOUR_TIME)
+        prompt = Line.REST if step.pose.rest else Line.HOLD if coach.in_pose else Line.TIMED
         return replace(
             shown,
-            prompt=Line.REST if step.pose.rest else Line.HOLD,
+            prompt=Line.COME_BACK if self._now_s - coach.tally.end_s >= _CAME_OUT_S else prompt,
             in_pose=coach.in_pose,
             score=coach.tally.score_now if coach.in_pose else None,
             held_s=self._now_s - coach.tally.start_s,
@@ -109,15 +113,22 @@ class Guide:
         if self._stage is _Stage.ENTERING:
             self._wait(step, coach, here)
         elif held_s >= step.hold_s:
+            way_out = self.way_out()
             events += coach.finish()
-            self._script.add(step.for_side(step.pose.leave) or Line.RELEASE)
+            self._script.add(way_out or Line.RELEASE)
             self._stage = _Stage.LEAVING
+        elif (
+            coach.tally and may_correct and self._help is _Help.NONE and self._now_s - coach.tally.end_s >= _CAME_OUT_S
+        ):
+            self._help = _Help.A_WORD
+            self._script.add(Line.COME_BACK)
         return events
 
     def resume(self) -> None:
         if self._stage is _Stage.LEAVING:
             self._done.append(self._steps.pop(0))
-        self._stage, self._prompts, self._coach = _Stage.ENTERING, 0, None
+            self._has_begun = self._was_held = False
+        self._stage, self._help, self._coach = _Stage.ENTERING, _Help.NONE, None
         if self.step:
             self._coach = StepCoach(self.step, self._brief, self._cueing)
             self._script.add(*_way_in(self.step))
@@ -132,35 +143,61 @@ class Guide:
         self._stage = _Stage.ENTERING if left_s > SETTLING_S else _Stage.LEAVING
         return coach.finish()
 
+    def may_be_unseen_s(self, presence: Presence) -> float:
+        """On the floor, through floor poses and while they are talked up from it. Bent over, only through a hold."""
+        if self.step is None or not is_upright(self._brief.templates[self.step.pose.slug].joints):
+            is_down = presence.was_on_the_floor or (presence.was_bent and self._stage is not _Stage.ENTERING)
+        else:
+            is_down = presence.was_on_the_floor and self._stage is _Stage.ENTERING and self._help is _Help.NONE
+        return LONGEST_STEP_S if is_down else 0.0
+
     def way_out(self) -> str:
-        is_in = self._coach is not None and self._stage is not _Stage.ENTERING
-        return self.step.for_side(self.step.pose.leave) if self.step and is_in else ""
+        step, coach = self.step, self._coach
+        if step is None or coach is None:
+            return ""
+        is_in = self._now_s - coach.tally.end_s < _CAME_OUT_S if coach.tally else coach.match is not None
+        return step.way_out if is_in or self._stage is _Stage.LEAVING else ""
 
     def skip(self) -> list[Event]:
         """Both sides of the pose."""
         return self._swap_pose([], Line.SKIPPED)
 
     def ease(self) -> list[Event]:
-        """First the pose's easier form, and then the pose that stands in for it."""
-        step, brief = self.step, self._brief
-        if step is None:
+        """First the pose's easier form, and then the pose that stands in for it. On the way out, it is for the next."""
+        remaining, brief = self._remaining, self._brief
+        if not remaining:
             return []
+        step = remaining[0]
         if step.pose.easier and not step.easier:
-            self._steps = [replace(each, easier=True) if each.pose == step.pose else each for each in self._steps]
-            entering = self._stage is _Stage.ENTERING and self._coach is not None
-            self._script.cut_in(*self._steps[0].instructions if entering else [step.for_side(step.pose.easier)])
+            self._steps[-len(remaining) :] = [
+                replace(each, easier=each.easier or each.pose == step.pose) for each in remaining
+            ]
+            if self._coach and self._stage is not _Stage.LEAVING:
+                self._coach.ease()
+                entering = self._stage is _Stage.ENTERING
+                self._script.cut_in(*self._steps[0].instructions if entering else [step.for_side(step.pose.easier)])
             return []
-        if instead := suitable(step.pose.instead or "", brief.poses, brief.cautions, brief.level):
-            return self._swap_pose(steps_for(instead, step.hold_s, brief.cautions), Line.GENTLER)
+        instead = suitable(step.pose.instead or "", brief.poses, brief.cautions, brief.level)
+        if instead and not step.pose.rest and self._stage is not _Stage.LEAVING:
+            steps = steps_for(instead, standing_in_s(instead, step.hold_s), brief.cautions)
+            return self._swap_pose(steps, Line.GENTLER)
         self._script.add(Line.EASIEST)
         return []
 
-    def leave_out(self) -> None:
-        """Nor does it come back as another pose's substitute."""
-        if step := self.step:
-            self._steps, self._stage = [each for each in self._steps if each.pose != step.pose], _Stage.ENTERING
-            kept = {slug: each for slug, each in self._brief.templates.items() if slug != step.pose.slug}
-            self._brief = replace(self._brief, templates=kept)
+    def leave_out(self) -> list[Pose]:
+        """It takes a while to reach the button, so until a pose is held, the one before may be what hurt."""
+        suspects = self._steps[:1] if self._has_begun or not self._done else []
+        if not self._was_held:
+            suspects = [*self._done[-1:], *suspects]
+        poses = list(dict.fromkeys(step.pose for step in suspects))
+        self._steps, self._stage = [each for each in self._steps if each.pose not in poses], _Stage.ENTERING
+        self._brief = replace(self._brief, left_out=self._brief.left_out | {pose.slug for pose in poses})
+        self._has_begun = self._was_held = False
+        return poses
+
+    @property
+    def _remaining(self) -> list[Step]:
+        return self._steps[1:] if self._stage is _Stage.LEAVING else self._steps
 
     def _swap_pose(self, steps: list[Step], line: Line) -> list[Event]:
         step, running, way_out = self.step, self._coach is not None, self.way_out()
@@ -176,27 +213,33 @@ class Guide:
     def _wait(self, step: Step, coach: StepCoach, here: bool) -> None:
         """The timer starts when the member is in the pose, however long that takes, or has settled in their own."""
         quiet_s, found = self._now_s - self._spoke_s, coach.match
+        self._has_begun |= found is not None or self._script.waiting < len(sentences(*step.instructions))
         is_first_side = len(self._steps) > 1 and self._steps[1].pose == step.pose and step.side is not None
-        if found and found.side == step.side and self._script.is_on_its_last:
+        is_settled = min(coach.still_s, quiet_s) >= _SETTLED_S
+        if found and found.side == step.side and not self._script.waiting:
             self._start(coach, step.side)
         elif not self._script.is_quiet:
             return
-        elif found and (is_first_side or (found.side is None and coach.has_moved)):
-            if found.side:  # they began on the other side, so the two change places
-                self._steps[:2] = replace(step, side=found.side), replace(self._steps[1], side=_OTHER[found.side])
-            self._start(coach, found.side or step.side)
-        elif not here and quiet_s >= _SETTLED_S and not is_upright(self._brief.templates[step.pose.slug].joints):
+        elif found and found.side and is_first_side:
+            self._steps[:2] = replace(step, side=found.side), replace(self._steps[1], side=step.side)
+            self._script.add(Line.SIDES_SWAPPED)
+            self._start(coach, found.side)
+        elif (found and found.side is None and (is_first_side or coach.has_moved)) or (
+            not here and quiet_s >= _SETTLED_S and not is_upright(self._brief.templates[step.pose.slug].joints)
+        ):
             self._start(coach, step.side)
-        elif self._prompts == 0 and quiet_s >= _HELP_S:
-            self._prompts += 1
+        elif step.easier and is_settled and coach.has_moved and not found:  # props hide many easier forms
+            self._start(coach, step.side, Line.TIMED)
+        elif self._help is _Help.NONE and quiet_s >= _HELP_S and not (step.easier and coach.still_s):
+            self._help = _Help.A_WORD
             self._script.add(Line.OTHER_SIDE if found else Line.TAKE_YOUR_TIME)
-        elif self._prompts == 1 and quiet_s >= _REPEAT_S:
-            self._prompts += 1
+        elif self._help is not _Help.REPEATED and quiet_s >= _REPEAT_S:
+            self._help = _Help.REPEATED
             self._script.add(Line.AGAIN, *_way_in(step))
-        elif self._prompts == 2 and (min(coach.still_s, quiet_s) >= _SETTLED_S or quiet_s >= _LONGEST_WAIT_S):
+        elif self._help is _Help.REPEATED and (is_settled or quiet_s >= _LONGEST_WAIT_S):
             self._start(coach, step.side, Line.ONLY_TIMING)
 
     def _start(self, coach: StepCoach, side: Side | None, line: Line | None = None) -> None:
         coach.start(self._now_s, side)
-        self._stage = _Stage.HOLDING
+        self._stage, self._help, self._was_held = _Stage.HOLDING, _Help.NONE, True
         self._script.add(line or (Line.REST if self._steps[0].pose.rest else Line.HOLD))

@@ -2,6 +2,12 @@
 
 from enum import StrEnum
 
+from poses.template import Pose
+
+
+def leaving_out(pose: Pose) -> str:
+    return f"We'll leave out {pose.name}."
+
 
 class Line(StrEnum):
     WELCOME = "Welcome. Touch the screen to begin."
@@ -17,12 +23,17 @@ class Line(StrEnum):
     PAUSED = "Paused."
     STEPPED_OFF = "Step onto the mat to carry on."
     SKIPPED = "Moving on."
-    EASIEST = "This is its easiest form. You can skip it."
+    EASIEST = "I have nothing easier for this one."
     GENTLER = "Here is a gentler pose."
     HURTS = "Come out gently, and rest."
-    LEFT_OUT = "We'll leave that pose out. Call staff if it doesn't ease."
+    CALL_STAFF = "Call staff if it doesn't ease."
+    CARRY_ON = "Touch Carry on when you are ready."
+    COME_BACK = "Come back in if you like, or rest."
+    SIDES_SWAPPED = "That's the other side. We'll do this one first."
+    ADVANCED = "This is a hard pose, so go gently."
     NOT_TODAY = "I suggest leaving this pose out today. Come out gently."
     STOPPED = "Let's finish there."
+    TIMED = "Keeping time."
     FINISHED = "Well done, that's the end."
     TAKE_A_POSE = "Take a pose, and hold it."
     UNSURE = "I'm not sure which pose this is."
@@ -38,8 +49,8 @@ class Line(StrEnum):
     FAR = "Come closer, you are too far away."
 
     GET_READY = "Go to the mat, and take the pose."
-    LEFT_SIDE = "Show the left side."
+    LEFT_SIDE = "Lead with your left."
     COUNTDOWN = "Five. Four. Three. Two. One."
     HOLD_STILL = "Hold still."
     TAKEN = "Got it. Come and see."
-    REFUSED = "I can't use that one. Come and see why."
+    REFUSED = "I can't use that one."

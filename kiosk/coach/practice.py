@@ -8,16 +8,18 @@ from kiosk.coach.activity import Activity, Brief
 from kiosk.coach.events import Event, Hold
 from kiosk.coach.free_practice import FreePractice
 from kiosk.coach.guide import Guide
-from kiosk.coach.lines import Line
+from kiosk.coach.lines import Line, leaving_out
 from kiosk.coach.presence import Presence
 from kiosk.coach.script import Script
 from kiosk.coach.sight import Sight
 from poses.flows import Step
 
 AWAY_S, SIGN_OUT_S = 3.0, 60.0
-# Nobody lies unseen, or stays paused on the mat, for longer than this.
-_LONGEST_LOST_S, _LONGEST_PAUSE_S = 600.0, 600.0
+# Someone who stays on the mat this long without carrying on has forgotten, or is someone else.
+_LONGEST_PAUSE_S = 600.0
+# Less than this on the mat is someone crossing it.
 _RETURNED_S = 1.0
+# A framing problem must outlast a stumble to be named, and is not nagged about.
 _FRAMING_S, _FRAMING_AGAIN_S = 2.0, 20.0
 
 
@@ -53,7 +55,10 @@ class Practice:
         self._start_s: float | None = None
         self._commanded_s = self._arrived_s = 0.0
         self._framed_s = float("-inf")
-        self._opened = self._hurting = False
+        self.resting = False  # paused because something hurt
+        self.left_out: set[str] = set()
+        self._opened = False
+        self._way_out = ""  # that a command called for, until it has been said
 
     @property
     def sign_out_in_s(self) -> float:
@@ -73,37 +78,39 @@ class Practice:
             return []
         if self._start_s is None:
             self._start_s = self._commanded_s = self.now_s = sight.time_s
-            self.script.add(Line.OPENING)
+            self.script.insist(Line.OPENING)
         elapsed_s, self.now_s = sight.time_s - self.now_s, sight.time_s
         self.presence.see(sight)
         events = self._mind_the_mat(camera_works=sight.frame.trouble is None)
         if not (self.paused or self.away or self.ending):
             self.active_s += elapsed_s
             events += self.activity.see(sight, self.presence.here)
+        if self.script.is_quiet:
+            self._way_out = ""
         if self.script.is_quiet and not sight.frame.trouble:
             self._help_framing()
         if self.activity.is_over and self.script.is_quiet and not (self.paused or self.ending):
-            self._end(Ending.FINISHED, Line.FINISHED)
+            self._end(Ending.FINISHED, Line.STOPPED if self.left_out else Line.FINISHED)
         return self._told(events)
 
     def obey(self, command: Command) -> list[Event]:
         if self.ending:
             return []
         self._commanded_s, activity, events = self.now_s, self.activity, []
-        way_out = activity.way_out()
+        way_out = self._way_out = activity.way_out() or (self._way_out if self.paused else "")
         match command:
             case Command.PAUSE if not self.paused:
                 self.paused, events = True, activity.halt()
                 self.script.cut_in(Line.PAUSED, way_out)
             case Command.HURTS:
                 events = activity.halt()
-                if not self._hurting:  # a second press means the same pose, not the next
-                    activity.leave_out()
-                self.paused = self._hurting = True
-                self.script.cut_in(Line.HURTS, way_out, Line.LEFT_OUT)
+                poses = [] if self.resting else activity.leave_out()  # a second press does not mean the next pose
+                self.left_out |= {pose.slug for pose in poses}
+                self.paused = self.resting = True
+                self.script.cut_in(Line.HURTS, way_out, *map(leaving_out, poses), Line.CALL_STAFF, Line.CARRY_ON)
             case Command.STOP:
                 events = activity.halt()
-                self._end(Ending.STOPPED, Line.STOPPED)
+                self._end(Ending.STOPPED, way_out, Line.STOPPED)
             case Command.SKIP | Command.EASIER:
                 events = activity.skip() if command is Command.SKIP else activity.ease()
                 self._unpause()
@@ -118,7 +125,7 @@ class Practice:
         return [self._from_start(event) for event in self.activity.halt()]
 
     def _unpause(self) -> None:
-        was_paused, self.paused, self._hurting = self.paused, False, False
+        was_paused, self.paused, self.resting = self.paused, False, False
         if was_paused and not self.away:
             self.activity.resume()
 
@@ -135,10 +142,10 @@ class Practice:
         elif self.away and self.sign_out_in_s <= 0:
             self._end(Ending.LEFT)
         elif not self.away and unseen_s >= AWAY_S:
-            if presence.was_down and self.activity.may_be_down and unseen_s < _LONGEST_LOST_S:
+            if unseen_s < self.activity.may_be_unseen_s(presence):
                 return []
             self.away, self._framed_s = True, self.now_s
-            if presence.was_down:  # they get their minute from now
+            if unseen_s > 2 * AWAY_S:  # they were taken to be lying there, and get their minute from now
                 self._commanded_s = self.now_s
             if not self.paused:
                 self.script.cut_in(Line.PAUSED, Line.STEPPED_OFF if camera_works else self.activity.way_out())
@@ -155,7 +162,8 @@ class Practice:
         self.script.cut_in(*lines)
 
     def _told(self, events: list[Event]) -> list[Event]:
-        return [*map(self._from_start, events), *self.script.tick(self.now_s)]
+        notices = self.script.flush(self.now_s) if self.ending else self.script.tick(self.now_s)
+        return [*map(self._from_start, events), *notices]
 
     def _from_start(self, event: Event) -> Event:
         """A hold is stored in its session's time, not the camera's."""

@@ -18,11 +18,14 @@ _DARK_LEVEL = 20
 _ANKLES, _WRISTS = [Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE], [Joint.LEFT_WRIST, Joint.RIGHT_WRIST]
 
 
+def is_on_the_floor(joints: Array) -> bool:
+    leg_m = length(np.diff(joints[[Joint.LEFT_HIP, Joint.LEFT_KNEE, Joint.LEFT_ANKLE]], axis=0)).sum()
+    return bool(joints[Joint.PELVIS, 1] - joints[_ANKLES, 1].min() < _STANDING_SHARE * leg_m)
+
+
 def is_upright(joints: Array) -> bool:
     """On their feet, with their head up, as anyone is who walks."""
-    leg_m = length(np.diff(joints[[Joint.LEFT_HIP, Joint.LEFT_KNEE, Joint.LEFT_ANKLE]], axis=0)).sum()
-    hips_up = joints[Joint.PELVIS, 1] - joints[_ANKLES, 1].min() > _STANDING_SHARE * leg_m
-    return bool(hips_up and angle_deg(joints[Joint.NECK] - joints[Joint.PELVIS], UP) < _UPRIGHT_DEG)
+    return not is_on_the_floor(joints) and bool(angle_deg(joints[Joint.NECK] - joints[Joint.PELVIS], UP) < _UPRIGHT_DEG)
 
 
 def is_on_mat(sight: Sight) -> bool:
@@ -56,7 +59,8 @@ class Presence:
     def __init__(self) -> None:
         self.here = False
         self.seen_s = float("-inf")
-        self.was_down = False  # when last seen: so the camera has lost them, and they have not walked off
+        # When they were last seen. Nobody walks off like that, so it is the camera that has lost them.
+        self.was_bent = self.was_on_the_floor = False
         self.problem: Line | None = None
         self.problem_since_s = 0.0
 
@@ -65,7 +69,8 @@ class Presence:
         if sight.skeleton and self.here:
             self.seen_s = sight.time_s
         if sight.skeleton and sight.skeleton.confidence.any():
-            self.was_down = problem is not Line.TO_THE_SIDE and not is_upright(sight.skeleton.joints)
+            self.was_bent = problem is not Line.TO_THE_SIDE and not is_upright(sight.skeleton.joints)
+            self.was_on_the_floor = self.was_bent and is_on_the_floor(sight.skeleton.joints)
         if self.problem is None:
             self.problem_since_s = sight.time_s
         self.problem = problem

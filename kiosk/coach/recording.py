@@ -12,7 +12,7 @@ from poses.families import Phase
 from poses.likeness import unlikeness_deg
 from poses.reading import Reading
 from poses.skeleton import Array, Skeleton
-from poses.template import Pose
+from poses.template import STANDING_BY, Pose
 
 TAKE_S, WAIT_S = 4.0, 60.0
 # Someone this like a plain stand is waiting to begin, or has finished.
@@ -21,7 +21,7 @@ _HELP_S, _HELP_AGAIN_S = 2.0, 10.0
 
 
 def is_standing_by(take: Sequence[Skeleton], pose: Pose, standing: Array) -> bool:
-    return pose.slug != "mountain" and bool(unlikeness_deg(Skeleton.mean(take).joints, standing) < _STANDING_BY_DEG)
+    return pose.slug != STANDING_BY and bool(unlikeness_deg(Skeleton.mean(take).joints, standing) < _STANDING_BY_DEG)
 
 
 class Stretches:
@@ -56,7 +56,7 @@ class Recording:
         self._pose, self._standing = pose, standing
         self._start_s: float | None = None
         self._counted, self._helped_s = False, float("-inf")
-        self.script.add(Line.GET_READY, *[Line.LEFT_SIDE] * pose.two_sided)
+        self.script.add(Line.GET_READY, Line.LEFT_SIDE if pose.two_sided else "")
 
     def see(self, sight: Sight) -> list[Notice]:
         self._start_s = sight.time_s if self._start_s is None else self._start_s

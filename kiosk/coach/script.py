@@ -22,25 +22,38 @@ class Script:
         self.current: Notice | None = None
         self._waiting: deque[str] = deque()
         self._urgent = False
+        self._vital: list[str] = []
 
     @property
     def is_quiet(self) -> bool:
         return self.current is None and not self._waiting
 
     @property
-    def is_on_its_last(self) -> bool:
-        return not self._waiting
+    def waiting(self) -> int:
+        return len(self._waiting)
 
     def add(self, *texts: str) -> None:
         self._waiting += sentences(*texts)
 
+    def insist(self, text: str) -> None:
+        """It is put off by whatever cuts in, but never dropped."""
+        self._vital += sentences(text)
+        self.add(text)
+
+    def flush(self, now_s: float) -> list[Notice]:
+        """All that is waiting, at once, because there will be no more ticks."""
+        texts, self._waiting = [text for text in self._waiting if text not in self._vital], deque()
+        return [Notice(now_s, text, speaking_s(text), urgent=not number) for number, text in enumerate(texts)]
+
     def cut_in(self, *texts: str) -> None:
         """In place of what is being said and what is waiting."""
-        self.current, self._waiting, self._urgent = None, deque(sentences(*texts)), True
+        self.current, self._waiting, self._urgent = None, deque([*sentences(*texts), *self._vital]), True
 
     def tick(self, now_s: float) -> list[Notice]:
         if self.current and now_s < self.current.time_s + self.current.seconds:
             return []
+        if self.current and self.current.text in self._vital:
+            self._vital.remove(self.current.text)
         self.current = None
         if not self._waiting:
             return []

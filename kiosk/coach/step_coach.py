@@ -1,10 +1,10 @@
 """Watches one step of a flow: whether the member is in its pose, how well, and what to correct."""
 
 from kiosk.coach.activity import Brief
-from kiosk.coach.coach import ANNOUNCE_CHANCE, ENDED_S, FOUND_S, GRADE_EVERY_S, SHORTEST_HOLD_S
+from kiosk.coach.coach import ANNOUNCE_CHANCE, SHORTEST_HOLD_S
 from kiosk.coach.cueing import Cueing
 from kiosk.coach.events import Cue, Event
-from kiosk.coach.stretch import Stretch
+from kiosk.coach.stretch import ENDED_S, Stretch
 from kiosk.coach.tally import Tally
 from poses.families import FAMILIES, Phase
 from poses.flows import Step
@@ -22,8 +22,12 @@ class StepCoach:
         self._slug, self._brief, self._cueing = step.pose.slug, brief, cueing
         self._namer = brief.namer.attempting(self._slug)
         self._stretch: Stretch | None = None
-        self._looked_s = float("-inf")
-        self._was_found = False
+        self._was_found, self._easier = False, step.easier
+
+    @property
+    def can_see_it(self) -> bool:
+        """An easier form with no figure is some other position, and to find the full pose then would approve of it."""
+        return not self._easier or self._brief.templates[self._slug].easier_figure is not None
 
     @property
     def still_s(self) -> float:
@@ -39,6 +43,11 @@ class StepCoach:
     def cue(self) -> Cue | None:
         return self._cueing.standing if self.tally and self.in_pose else None
 
+    def ease(self) -> None:
+        self._easier, self._cueing.standing = True, None
+        self._was_found &= self.can_see_it
+        self._lose()
+
     def start(self, now_s: float, side: Side | None) -> None:
         template = self._brief.templates[self._slug]
         self.tally = Tally(now_s, now_s, Match(template, side, 1.0))
@@ -53,13 +62,12 @@ class StepCoach:
                 self._lose()
             return []
         stretch = self._stretch = self._stretch or Stretch(now_s)
-        stretch.add(reading)
-        if now_s - reading.since_s < FOUND_S or now_s - self._looked_s < GRADE_EVERY_S - 1e-3:
+        if (opinion := stretch.add(reading)) is None:
             return []
-        self._looked_s, body, opinion = now_s, stretch.body, stretch.opinion
+        body = stretch.body
         if stretch.has_drifted(body):
             self._lose()
-        elif opinion and not (self.match and self.match.can_grade):
+        elif self.can_see_it and not (self.match and self.match.can_grade):
             match = self._namer.match(body, opinion)
             self.match = match if match.chance >= ANNOUNCE_CHANCE else None
         if self.tally is None or self.match is None or not self.in_pose:
@@ -69,12 +77,13 @@ class StepCoach:
         if not self.match.can_grade:
             return []
         result = grade(self.match.template, body, self.match.side or "left", self._brief.error_scales(self._slug))
+        result = result.for_easier_form() if self._easier else result
         self.tally.add_grade(result)
         return [*self._cueing.hear(result, self.match, stretch.body_since_s, now_s, may_correct)]
 
     def tick(self, now_s: float, here: bool) -> None:
         """Time counts as held unless the member was seen in the pose and is now seen out of it."""
-        if self._stretch and now_s - self._stretch.end_s > 2 * ENDED_S:
+        if self._stretch and self._stretch.is_lost(now_s):
             self._lose()
         if self.tally and (self.in_pose or not here or not self._was_found):
             self.tally.end_s = now_s

@@ -15,6 +15,10 @@ _RECENT_READINGS = 8
 _RECENT_OPINIONS = 3
 # A body that has crept this far from where it began is in another pose, however slowly it got there.
 _DRIFT_DEG = 18.0
+# Stillness must last the first time to be looked at, and is then looked at this often.
+_FOUND_S, _LOOK_EVERY_S = 0.6, 0.3
+# Movement must last this long to end a stretch, and a loss of sight twice as long.
+ENDED_S = 0.3
 
 
 class Stretch:
@@ -24,8 +28,10 @@ class Stretch:
         self._opinions: deque[Opinion] = deque(maxlen=_RECENT_OPINIONS)
         self._recent: deque[Skeleton] = deque(maxlen=_RECENT_READINGS)
         self._first: Skeleton | None = None
+        self._looked_s = -np.inf
 
-    def add(self, reading: Reading) -> None:
+    def add(self, reading: Reading) -> Opinion | None:
+        """When the stretch is due a look, the mean of the recent opinions. It takes two of them."""
         self.end_s = reading.time_s
         self._recent.append(reading.skeleton)
         if self._first is None and len(self._recent) == _RECENT_READINGS:
@@ -33,6 +39,14 @@ class Stretch:
         if reading.opinion:
             self._opinions.append(reading.opinion)
             self.family_sums += reading.opinion.families
+        is_due = reading.time_s - reading.since_s >= _FOUND_S and self.end_s - self._looked_s >= _LOOK_EVERY_S - 1e-3
+        if not is_due or len(self._opinions) < 2:
+            return None
+        self._looked_s = self.end_s
+        return Opinion.mean(self._opinions)
+
+    def is_lost(self, now_s: float) -> bool:
+        return now_s - self.end_s > 2 * ENDED_S
 
     @property
     def body(self) -> Skeleton:
@@ -41,11 +55,6 @@ class Stretch:
     @property
     def body_since_s(self) -> float:
         return self._recent[0].time_s
-
-    @property
-    def opinion(self) -> Opinion | None:
-        """The mean of the recent ones; None until the network has answered twice."""
-        return Opinion.mean(self._opinions) if len(self._opinions) > 1 else None
 
     def has_drifted(self, body: Skeleton) -> bool:
         return self._first is not None and bool(unlikeness_deg(body.joints, self._first.joints) > _DRIFT_DEG)

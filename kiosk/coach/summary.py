@@ -46,14 +46,15 @@ class Summary:
         mended, standing = [], Counter[tuple[str, str]]()
         for pose, own in by_pose.items():
             last = {cue.check: cue for hold in own for cue in hold.cues}
-            mended += [pose] * any((check, cue.measured_deg) in followed for check, cue in last.items())
+            if any((check, cue.measured_deg) in followed for check, cue in last.items()):
+                mended.append(pose)
             for cue in (cue for hold in own for cue in hold.cues):
                 if (cue.check, last[cue.check].measured_deg) not in followed:
                     standing[pose, cue.text] += 1
         better = [pose for pose, own in by_pose.items() if _has_risen(own, earlier)]
         trend = [score for session in (*earlier, holds) if (score := mean_score(session)) is not None]
-        graded_today = mean_score(holds) is not None
-        return cls(poses, better, mended, max(standing, key=standing.__getitem__, default=None), trend * graded_today)
+        trend = [] if mean_score(holds) is None else trend
+        return cls(poses, better, mended, max(standing, key=standing.__getitem__, default=None), trend)
 
 
 def _has_risen(today: Sequence[Hold], earlier: Sequence[Sequence[Hold]]) -> bool:

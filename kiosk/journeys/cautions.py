@@ -30,8 +30,9 @@ def checklist(
     done: Callable[[frozenset[Caution]], object],
     back: Action,
     ticked: Collection[Caution] = (),
+    keep: Action | None = None,
 ) -> Choice:
-    """Its type is small, so that it cannot be read across the room."""
+    """Its type is small, so that it cannot be read across the room. `keep` leaves an earlier answer as it is."""
     chosen = set(ticked)
 
     def options() -> list[Option]:
@@ -41,6 +42,9 @@ def checklist(
         ]
 
     def buttons() -> list[Button]:
-        return [Button("Continue" if chosen else "None of these", lambda: done(frozenset(chosen)), "main")]
+        answer = partial(done, frozenset(chosen))
+        if keep and not chosen:
+            return [Button("None of these", answer), Button("Keep my last answer", keep, "main")]
+        return [Button("Continue" if chosen else "None of these", answer, "main")]
 
     return Choice(title, about, options, back, buttons, shape=(3, 4), size=SMALL)

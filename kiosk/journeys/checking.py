@@ -13,6 +13,8 @@ from poses.suggesting import suggested_checks
 from poses.template import LONGEST_SENTENCE, Check, Template, for_other_side
 
 _STEP_DEG = 2.0
+# Much looser than it began, a check would go on scoring a joint that it no longer protects.
+_MOST_LOOSER_DEG = 10.0
 _Kind = tuple[str, str, str]
 
 
@@ -37,6 +39,7 @@ class Checking:
         shipped = catalogue().get(draft().pose.slug)
         on_offer = shipped.checks if shipped else suggested_checks(draft(), known.values())
         self._groups = _grouped(on_offer) | _grouped(draft().pose.checks)
+        self._first_limits = {kind: checks[0].limit_deg for kind, checks in (self._groups | _grouped(on_offer)).items()}
         about = (
             "Ticked checks are scored and spoken."
             if shipped
@@ -56,14 +59,15 @@ class Checking:
         draft, rows = self._draft(), []
         for kind, (check, *_) in self._groups.items():
             is_on, target = check in draft.pose.checks, draft.targets_deg.get(check.key)
-            note = f"{check.name.replace('-', ' ').capitalize()}: a fault {check.fault} {check.limit_deg:z.0f}°."
+            note = f"{check.name.replace('-', ' ').capitalize()}."
             tools = [
                 Button("Hear", partial(self._hear, [each.say for each in self._groups[kind] if each.say])),
                 Button("Stricter", partial(self._move_limit, kind, -_STEP_DEG)),
                 Button("Looser", partial(self._move_limit, kind, _STEP_DEG)),
                 Button("Reword", partial(self._reword, kind)),
             ]
-            note += f" The reference has {target:z.0f}°." if is_on and target is not None else ""
+            if is_on and target is not None:
+                note += f" It allows {abs(check.limit_deg - target):.0f}° from the reference."
             rows.append(
                 CheckRow(
                     check.say or "(scored in silence)",
@@ -91,7 +95,13 @@ class Checking:
             each.model_copy(update={"limit_deg": each.limit_deg + each.sign * outward_deg})
             for each in self._groups[kind]
         ]
-        self._apply(kind, moved)
+        first = self._first_limits[kind]
+        if outward_deg > 0 and moved[0].sign * (moved[0].limit_deg - first) > _MOST_LOOSER_DEG:
+            self._desk.complain(
+                f"That is as loose as it goes: it began at {first:z.0f}°. Untick it if it does not suit."
+            )
+        else:
+            self._apply(kind, moved)
 
     def _reword(self, kind: _Kind) -> None:
         first = self._groups[kind][0]

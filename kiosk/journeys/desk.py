@@ -47,6 +47,10 @@ class Desk:
         """Do `job` off the screen's thread. If it is refused, the page stays and says why."""
         self._waiting = self.recorder.ask(job), then
 
+    def work(self, job: Callable[[], _Answer], then: Callable[[_Answer], object]) -> None:
+        """As `ask`, for a job that does not need the database."""
+        self._waiting = self.recorder.after(job), then
+
     def update(self) -> None:
         if self._waiting and self._waiting[0].done():
             (future, then), self._waiting = self._waiting, None

@@ -11,12 +11,13 @@ from kiosk.coach.activity import Brief
 from kiosk.coach.lines import Line
 from kiosk.coach.practice import Ending, Practice
 from kiosk.coach.recording import Recording
+from kiosk.coach.script import sentences
 from kiosk.journeys.cautions import checklist
 from kiosk.journeys.checking import Checking
 from kiosk.journeys.desk import Desk
+from kiosk.journeys.wording import choose_words
 from kiosk.screen.canvas import Button
 from kiosk.screen.pages.choice import Choice, Option
-from kiosk.screen.pages.entry import Keyboard
 from kiosk.screen.pages.practising import Practising
 from kiosk.screen.pages.taking import Taking
 from kiosk.screen.pages.workbench import Replay
@@ -25,20 +26,26 @@ from kiosk.store.templates import Templates
 from poses.editing import RefusedEdit, edited
 from poses.reference import RefusedTake, steadiest_part
 from poses.skeleton import Skeleton
-from poses.suggesting import facing_of, likest
-from poses.template import LONGEST_SENTENCE, Pose, Template
+from poses.suggesting import facing_of, guessed_cautions, other_side, twin_of
+from poses.template import STANDING_BY, TOP_LEVEL, Pose, Template
 
-_WORDS = {"enter": "Way in", "leave": "Way out", "easier": "Easier form"}
 _CAUTIONS = {"skip": "Who should leave it out?", "care": "Who should take the easier form?"}
 
 
 class Drafting:
     def __init__(
-        self, desk: Desk, publisher: str, pose: Pose, known: Mapping[str, Template], back: Callable[..., object]
+        self,
+        desk: Desk,
+        publisher: str,
+        pose: Pose,
+        known: Mapping[str, Template],
+        published: Template | None,
+        back: Callable[..., object],
     ) -> None:
         """`known` is the newest template of each pose. `back` may be given a line to show."""
         self._desk, self._publisher, self._pose, self._known, self._back = desk, publisher, pose, known, back
         self._draft = self._stored = known.get(pose.slug)
+        self._published = published
 
     @property
     def draft(self) -> Template:
@@ -47,7 +54,10 @@ class Drafting:
 
     def begin(self) -> None:
         self._desk.on_leaving = self._keep_draft
-        self._bench() if self._draft else self._record()
+        if self._draft:
+            self._bench()
+        else:
+            self._record()
 
     def change(self, **changes: Any) -> bool:
         """If it is refused, the page says why."""
@@ -64,26 +74,42 @@ class Drafting:
             Button("Record again" if self._draft is not self._stored else "Record", self._record),
             Button("Try it", self._try),
             Button("Checks and cues", self._checks),
-            Button("Words", self._words),
-            Button(f"Level {pose.level} of 3", self._next_level),
+            Button("Words", partial(choose_words, self._desk, lambda: self.draft, self.change, self._bench)),
+            Button(f"Level {pose.level} of {TOP_LEVEL}", self._next_level),
             Button("Cautions", partial(self._cautions, "skip")),
         ]
-        lacks = [
-            *["It has no checks, so it will be timed but not scored."] * (not pose.checks and not pose.rest),
-            *["It has no words for the way in."] * (not pose.enter),
-            *["Guests and new members are offered only level 1."] * (pose.level > 1),
-        ]
+        if self._published and not self.draft.says_the_same_as(self._published):
+            tools.append(Button("Discard the draft", partial(self._replace, self._published)))
+        elif pose.two_sided and not self._published:
+            tools.append(Button("I led with my right", lambda: self._replace(other_side(self.draft))))
         publish = Button("Approve and publish" if self.draft.starter else "Publish", self._publish, "main")
-        about = " ".join(lacks) or "Nothing changes for members until you publish."
-        self._desk.go(Replay(pose.name, about, self.draft.joints, tools, publish, self._leave), message)
+        if not self._published and (twin := twin_of(self.draft, self._known.values())):
+            message = message or f"This looks like {twin.pose.name}. If you publish it, free practice may name neither."
+        self._desk.go(Replay(pose.name, self._standing(), self.draft.joints, tools, publish, self._leave), message)
+
+    def _standing(self) -> str:
+        pose, notes = self.draft.pose, []
+        if not self.draft.says_the_same_as(self._published):
+            notes.append("A draft." if self._published else "A draft, with its cautions guessed.")
+        if not (pose.checks or pose.rest):
+            notes.append("It has no checks, so it will be timed but not scored.")
+        if not pose.enter:
+            notes.append("It has no words for the way in.")
+        if pose.level > 1:
+            notes.append("Guests and new members are offered only level 1.")
+        return " ".join(notes) or "Nothing changes for members until you publish."
+
+    def _replace(self, template: Template) -> None:
+        self._draft = template
+        self._bench()
 
     def _record(self) -> None:
-        recording = Recording(self._pose, self._known["mountain"].joints)
+        recording = Recording(self._pose, self._known[STANDING_BY].joints)
         cancel = self._bench if self._draft else self._leave
         self._desk.go(Taking(self._pose.name, recording, self._desk.voice, self._taken, cancel))
 
     def _taken(self, take: list[Skeleton] | None) -> None:
-        def judge(_: Database) -> Template | str:
+        def judge() -> Template | str:
             from kiosk.takes import NO_TAKE, Judge
 
             # A new pose's retake starts afresh, since its first take may have been of the wrong thing.
@@ -96,51 +122,38 @@ class Drafting:
                 return str(refusal)
 
         def show(result: Template | str) -> None:
-            self._desk.voice.say(Line.REFUSED if isinstance(result, str) else Line.TAKEN)
             if isinstance(result, Template):
-                self._draft = result
-                self._bench()
+                self._desk.voice.say(Line.TAKEN)
+                self._replace(result)
                 return
+            reason = f"{result[0].upper()}{result[1:]}."
+            self._desk.voice.recite(sentences(Line.REFUSED, reason))
             options = [Option("Try again", self._record, main=True)]
             page = Choice("That take can't be used", "", lambda: options, self._bench if self._draft else self._leave)
-            self._desk.go(page, f"{result[0].upper()}{result[1:]}.")
+            self._desk.go(page, reason)
 
-        self._desk.ask(judge, show)
+        self._desk.work(judge, show)
 
     def _with_borrowed_cautions(self, template: Template) -> Template:
-        """Until the instructor says otherwise, a new pose is kept from whoever should take care in its likest one."""
         changes: dict[str, Any] = {} if self._stored else {"faces": facing_of(template.joints)}
-        if not self._draft and (like := likest(template, self._known.values())):
-            changes["skip"] = tuple(dict.fromkeys([*like[0].pose.skip, *like[0].pose.care]))
+        if not self._draft:
+            changes["skip"] = guessed_cautions(template, self._known.values())
         return edited(template, changes)
 
     def _checks(self) -> None:
         Checking(self._desk, lambda: self.draft, self.change, self._known, self._bench).show()
 
-    def _words(self) -> None:
-        def edit(field: str) -> None:
-            def done(words: str) -> None:
-                if self.change(**{field: words}):
-                    self._words()
-
-            about = "Write it for the left side. Left and right swap on the other." if self._pose.two_sided else ""
-            text = getattr(self.draft.pose, field)
-            self._desk.go(Keyboard(_WORDS[field], about, done, self._words, LONGEST_SENTENCE, text))
-
-        options = [
-            Option(label, partial(edit, field), getattr(self.draft.pose, field) or "None yet. Touch to write it.")
-            for field, label in _WORDS.items()
-        ]
-        self._desk.go(Choice("Words", "A flow speaks these.", lambda: options, self._bench, shape=(1, 3), size=44))
-
     def _next_level(self) -> None:
-        self.change(level=self.draft.pose.level % 3 + 1)
+        self.change(level=self.draft.pose.level % TOP_LEVEL + 1)
         self._bench()
 
     def _cautions(self, field: str) -> None:
         def done(cautions: frozenset[str]) -> None:
             self.change(**{field: sorted(cautions)})
-            self._cautions("care") if field == "skip" else self._bench()
+            if field == "skip":
+                self._cautions("care")
+            else:
+                self._bench()
 
         ticked = getattr(self.draft.pose, field)
         self._desk.go(checklist(_CAUTIONS[field], self.draft.pose.name, done, self._bench, ticked))
@@ -148,7 +161,7 @@ class Drafting:
     def _try(self) -> None:
         """Nothing is stored."""
 
-        def brief(_: Database) -> Brief:
+        def brief() -> Brief:
             from kiosk.pipeline import brief_for
 
             return brief_for(list({**self._known, self._pose.slug: self.draft}.values()))
@@ -157,18 +170,23 @@ class Drafting:
             practice = Practice(replace(brief, namer=brief.namer.attempting(self._pose.slug)))
 
             def ended() -> None:
-                self._desk.home() if practice.ending is Ending.LEFT else self._bench()
+                if practice.ending is Ending.LEFT:
+                    self._desk.home()
+                else:
+                    self._bench()
 
             self._desk.go(Practising(practice, self._desk.voice, lambda _: None, ended, hide_scores=False))
 
         self._desk.voice.prepare(self.draft.pose.cues)
-        self._desk.ask(brief, start)
+        self._desk.work(brief, start)
 
     def _publish(self) -> None:
         def publish(db: Database) -> None:
             store, approved = Templates(db), self.draft.model_copy(update={"starter": False})
             with writing(db):
-                stored = approved if approved == self._stored else store.add(approved)
+                stored = (
+                    self._stored if self._stored and approved.says_the_same_as(self._stored) else store.add(approved)
+                )
                 store.publish(stored.pose.slug, stored.version, self._publisher)
 
         def published(_: None) -> None:
@@ -183,5 +201,5 @@ class Drafting:
         self._back()
 
     def _keep_draft(self) -> None:
-        if (draft := self._draft) and draft != self._stored:
+        if (draft := self._draft) and not draft.says_the_same_as(self._stored):
             self._desk.recorder.keep(lambda db: Templates(db).add(draft))

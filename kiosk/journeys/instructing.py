@@ -13,9 +13,7 @@ from kiosk.screen.pages.entry import Keyboard
 from kiosk.store.accounts import Account, Accounts
 from kiosk.store.templates import Templates
 from poses.families import Family
-from poses.template import Pose, Template, slug_for
-
-_LONGEST_NAME = 60
+from poses.template import LONGEST_NAME, Pose, Template, slug_for
 
 
 def sign_in_instructor(desk: Desk) -> None:
@@ -44,6 +42,7 @@ class Instructing:
     def __init__(self, desk: Desk, account: Account) -> None:
         self._desk, self._account = desk, account
         self._newest: dict[str, Template] = {}
+        self._published: dict[str, Template] = {}
 
     def poses(self, about: str = "Pick one to record, adjust or try.") -> None:
         def read(db: Database) -> tuple[dict[str, Template], dict[str, Template]]:
@@ -51,10 +50,10 @@ class Instructing:
             return store.newest(), store.published()
 
         def show(read: tuple[dict[str, Template], dict[str, Template]]) -> None:
-            self._newest, published = read
+            self._newest, self._published = read
             options = []
             for each in sorted(self._newest.values(), key=lambda template: template.pose.name.casefold()):
-                is_live = published.get(each.pose.slug) == each
+                is_live = each.says_the_same_as(self._published.get(each.pose.slug))
                 note = "Draft" if not is_live else "Not yet approved" if each.starter else "Published"
                 options.append(Option(each.pose.name, partial(self._open, each.pose), note, figure=each.joints))
             buttons = [Button("Sign out", self._desk.home), Button("New pose", self._ask_name, "main")]
@@ -63,7 +62,7 @@ class Instructing:
         self._desk.ask(read, show)
 
     def _open(self, pose: Pose) -> None:
-        Drafting(self._desk, self._account.name, pose, self._newest, self.poses).begin()
+        Drafting(self._desk, self._account.name, pose, self._newest, self._published.get(pose.slug), self.poses).begin()
 
     def _ask_name(self) -> None:
         def named(name: str) -> None:
@@ -75,7 +74,7 @@ class Instructing:
                 self._ask_family(name)
 
         self._desk.go(
-            Keyboard("What is the pose called?", "Members see and hear this name.", named, self.poses, _LONGEST_NAME)
+            Keyboard("What is the pose called?", "Members see and hear this name.", named, self.poses, LONGEST_NAME)
         )
 
     def _ask_family(self, name: str) -> None:
@@ -86,7 +85,11 @@ class Instructing:
         pose = partial(Pose, slug=slug_for(name, self._newest), name=name, family=family)
         options = [
             Option("Once", lambda: self._open(pose()), "It is the same on both sides."),
-            Option("On each side", lambda: self._open(pose(two_sided=True)), "You show the left side."),
+            Option(
+                "On each side",
+                lambda: self._open(pose(two_sided=True)),
+                "You lead with your left leg, or turn to your left.",
+            ),
         ]
         about = "The countdown starts once you are on the mat."
         self._desk.go(Choice("How is it done?", about, lambda: options, partial(self._ask_family, name), shape=(2, 1)))

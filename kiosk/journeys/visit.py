@@ -6,6 +6,7 @@ from functools import partial
 
 from kiosk.coach.activity import Brief
 from kiosk.coach.events import Hold
+from kiosk.coach.free_practice import FreePractice
 from kiosk.coach.guide import phrases
 from kiosk.coach.practice import Ending, Practice
 from kiosk.coach.summary import Summary
@@ -22,6 +23,7 @@ from kiosk.store.history import sessions
 from kiosk.store.members import Member, Members
 from poses.cautions import Caution
 from poses.flows import Flow, Step, keeps_its_character, minutes, steps_for, suitable
+from poses.template import STANDING_BY, TOP_LEVEL
 
 _POSE_S, _REST_S = 30, 60
 _TREND_SESSIONS = 9
@@ -85,10 +87,10 @@ class Visit:
             self.menu()
 
         about = "Poses are softened or swapped to suit. This is never spoken, or shown again."
-        about += "" if first_time else " Tick all that apply: it replaces your last answer."
-        self._desk.go(
-            checklist("Anything to be careful of?", about, done, self._desk.home if first_time else self.menu)
-        )
+        if not first_time:
+            about = "Your last answer is not shown. To replace it, tick all that apply."
+        back, keep = (self._desk.home, None) if first_time else (self.menu, self.menu)
+        self._desk.go(checklist("Anything to be careful of?", about, done, back, keep=keep))
 
     def _ask_consent(self) -> None:
         def answered(member: Member) -> None:
@@ -107,16 +109,20 @@ class Visit:
                 options.append(
                     Option(flow.name, partial(self.follow, flow), note, figure=self._brief.templates[figure].joints)
                 )
-        about = "Once it starts, it needs no touch." if options else "No flow suits you just now. Try a single pose."
+        about = (
+            "Once it starts, it needs no touch. Keep a chair, a blanket, a bolster and blocks nearby."
+            if options
+            else "No flow suits you just now. Try a single pose."
+        )
         self._desk.go(Choice("Choose a flow", about, lambda: options, self.menu, shape=(2, 3), size=50))
 
     def _choose_pose(self) -> None:
         brief, options = self._brief, []
         for slug, template in brief.templates.items():
-            if suitable(slug, {slug: template.pose}, brief.cautions, brief.level):
+            if suitable(slug, brief.poses, brief.cautions, brief.level) is template.pose:
                 steps = steps_for(template.pose, _REST_S if template.pose.rest else _POSE_S, brief.cautions)
                 options.append(Option(template.pose.name, partial(self.practise, steps), figure=template.joints))
-        about = "An instructor can open up harder ones." if brief.level < 3 else ""
+        about = "An instructor can open up harder ones." if brief.level < TOP_LEVEL else ""
         self._desk.go(Choice("Choose a pose", about, lambda: options, self.menu, shape=(5, 2), size=38))
 
     def _close(self, practice: Practice, logbook: Logbook) -> None:
@@ -124,7 +130,10 @@ class Visit:
         if practice.ending is Ending.LEFT:
             self._desk.home()
             return
-        summary = Summary.of(logbook.holds, logbook.fixed, self._earlier)
+        self._brief = replace(self._brief, left_out=self._brief.left_out | practice.left_out)
+        # A pose that hurt is not praised or advised on, and standing about between poses is no result.
+        untold = practice.left_out | ({STANDING_BY} if isinstance(practice.activity, FreePractice) else set())
+        summary = Summary.of([hold for hold in logbook.holds if hold.pose not in untold], logbook.fixed, self._earlier)
         if logbook.session.member_id:
             self._earlier = [*self._earlier, logbook.holds][-_TREND_SESSIONS:]
         if not summary.poses:
@@ -146,7 +155,7 @@ class Visit:
     def _scores_button(self) -> Button:
         def toggle() -> None:
             hide = self._hide_scores = not self._hide_scores
-            if member := self._member:
+            if (member := self._member) and member.consented:
                 self._desk.recorder.keep(lambda db: Members(db).set_hide_scores(member, hide))
 
         return Button("Show scores" if self._hide_scores else "Hide scores", toggle)

@@ -57,7 +57,10 @@ class Wall:
         """With no questions. A member's stored consent and cautions hold."""
 
         def start(visit: Visit) -> None:
-            visit.follow(flow) if flow else visit.practise()
+            if flow:
+                visit.follow(flow)
+            else:
+                visit.practise()
 
         self.desk.with_brief(lambda brief: start(Visit(self.desk, brief, member)))
 

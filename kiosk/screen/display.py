@@ -35,6 +35,7 @@ class Display:
         elif event.type == pygame.KEYDOWN:
             self._press(event.key)
         elif event.type == pygame.TEXTINPUT and not self._key_was_used:
+            self._focus = None
             self.page.type(event.text)
         else:
             self.stale |= event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED)
@@ -59,7 +60,7 @@ class Display:
 
     def _press(self, key: int) -> None:
         self._key_was_used = False
-        if self.page.press(key):
+        if self.page.press(key, self._focus is not None):
             return
         if key == pygame.K_ESCAPE:
             self.page.back()

@@ -114,7 +114,10 @@ class Mirror:
             return None
         if self._target is None or sight.time_s - self._fitted_s >= _REFIT_S:
             self._fitted_s = sight.time_s
-            self._target = fitted_limbs(showing.template, showing.side, sight.skeleton, pixels)
+            forms = showing.template.figures(showing.side, showing.easier)
+            self._target = fitted_limbs(forms, sight.skeleton, pixels) if len(forms) else None
+        if self._target is None:
+            return None
         before = self._outline or self._target
         self._outline = self._target._replace(ends=before.ends + _GLIDE * (self._target.ends - before.ends))
         return self._outline

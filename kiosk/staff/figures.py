@@ -13,7 +13,7 @@ from kiosk.silhouette import SHIFT, outline
 from poses.correction import mending_move
 from poses.likeness import with_likely_z
 from poses.overlay import fitted_limbs
-from poses.skeleton import Joint, Side, Skeleton, mirror_joints
+from poses.skeleton import Joint, Side, Skeleton
 from poses.template import Check, Template
 
 _SIZE = (360, 300)
@@ -23,7 +23,7 @@ _OUTLINE = (60, 230, 190, 255)
 def figure_png(template: Template, side: Side | None = None, cue: Cue | None = None) -> bytes:
     checks = [check.mirrored() if side == "right" else check for check in template.pose.checks]
     broken = next((check for check in checks if cue and (check.say, check.joints) == (cue.text, cue.joints)), None)
-    return _drawn(template.shown(side).tobytes(), cue.joints if cue else (), broken)
+    return _drawn(template.figures(side)[0].tobytes(), cue.joints if cue else (), broken)
 
 
 @functools.lru_cache(maxsize=256)
@@ -41,9 +41,10 @@ def _drawn(body: bytes, lit: tuple[Joint, ...], broken: Check | None) -> bytes:
 
 def comparison_png(template: Template, side: Side | None, member: Skeleton, lit: tuple[Joint, ...]) -> bytes:
     """The member's own figure, under the outline of the pose. It holds nothing of the camera's picture."""
-    joints = with_likely_z(member, mirror_joints(template.forms) if side == "right" else template.forms).joints
+    forms = template.figures(side)
+    joints = with_likely_z(member, forms).joints
     picture = portrait(joints, _SIZE, lit, margin_m=0.2)
-    contours = outline(fitted_limbs(template, side, member, picture.pixels, perspective=False), _SIZE)
+    contours = outline(fitted_limbs(forms, member, picture.pixels, perspective=False), _SIZE)
     return _png(Image.fromarray(cv2.polylines(picture.rgba, contours, True, _OUTLINE, 2, cv2.LINE_AA, SHIFT)))
 
 

@@ -2,15 +2,19 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 
 from sqlite_utils import Database
 
 from kiosk.staff.member_file import MemberFile, Problem, Row
 from kiosk.store import audit
 from kiosk.store.database import writing
-from kiosk.store.erasure import erasures, number_digest
+from kiosk.store.erasure import digest, erasures
 from kiosk.store.members import Member, Members
 from kiosk.store.names import bare, searchable
+
+# Names this alike differ by a slip of the keyboard.
+_RESPELT = 0.88
 
 
 @dataclass
@@ -24,14 +28,14 @@ class Changes:
 
     @property
     def counts(self) -> str:
-        left_out = f", {len(self.erased)} left out as erased" * bool(self.erased)
-        bad = f", {len(self.problems)} bad row{'s' * (len(self.problems) > 1)}" * bool(self.problems)
+        left_out = f", {len(self.erased)} left out as erased" if self.erased else ""
+        bad = f", {len(self.problems)} bad row{'s' if len(self.problems) > 1 else ''}" if self.problems else ""
         return f"{len(self.new)} new, {len(self.renamed)} renamed, {self.unchanged} unchanged{left_out}{bad}"
 
 
 def preview(db: Database, file: MemberFile) -> Changes:
     members, changes = Members(db), Changes(file.columns, list(file.problems))
-    forgotten = {digest for _, _, digest, _ in erasures(db)}
+    forgotten = {each.bare_digest for each in erasures(db)}
     known, listed = defaultdict(list), defaultdict(list)
     for member in members.search():
         known[bare(member.number)].append(member)
@@ -47,13 +51,13 @@ def preview(db: Database, file: MemberFile) -> Changes:
                 Problem(clash.line, f"Line {row.line} gives {row.number} another name, so neither was taken.")
             )
         elif same and same.name != row.name and _may_be_someone_else(members, same, row):
-            reason = f"{row.number} has records here under quite another name. Rename or erase that member first."
+            reason = f"{row.number} has records here under another name. Rename or erase that member first."
             changes.problems.append(Problem(row.line, reason))
         elif same and same.name != row.name:
             changes.renamed.append((same, row))
         elif same or any(searchable(twin.name) == searchable(row.name) for twin in twins):
             changes.unchanged += 1
-        elif forgotten and number_digest(number) in forgotten and not twins:
+        elif forgotten and digest(bare(number)) in forgotten and not twins:
             changes.erased.append(row)
         elif twins:
             reason = f"{row.number} has another name than {twins[0].number}. Has the file lost its leading zeros?"
@@ -79,5 +83,7 @@ def import_members(db: Database, file: MemberFile, actor: str) -> Changes:
 
 def _may_be_someone_else(members: Members, member: Member, row: Row) -> bool:
     """A gym may give an old number to a new member, who must not inherit its history, PIN or consent."""
-    words, others = (set(searchable(name).replace(",", " ").split()) for name in (member.name, row.name))
-    return words.isdisjoint(others) and (member.consented or member.has_pin or members.has_history(member))
+    words, others = (sorted(searchable(name).replace(",", " ").split()) for name in (member.name, row.name))
+    is_respelt = SequenceMatcher(None, " ".join(words), " ".join(others)).ratio() >= _RESPELT
+    is_fuller = len(words) > 1 and set(words) <= set(others)
+    return not (is_respelt or is_fuller) and (member.consented or member.has_pin or members.has_history(member))

@@ -11,26 +11,17 @@ from typing import NamedTuple
 from charset_normalizer import from_bytes
 
 from kiosk.errors import KioskError
+from kiosk.staff.headings import find_columns, what_is_missing
 from kiosk.store.names import clean_name, clean_number, searchable, tidy
 
 MAX_BYTES, MAX_ROWS = 10_000_000, 100_000
 TOO_LARGE = f"A member file may be at most {MAX_BYTES // 10**6} MB. Leave out the columns other than number and name."
+_SAVE_AS = 'In Excel, use Save As and choose "CSV UTF-8".'
 _HEADER_WITHIN_ROWS = 30
-_WHO, _NUMBER = (
-    "(members?(hip)?|customer|client|mitglieds?|kunden|lid|socio|adherent)",
-    "(number|num|no|nr|nummer|numero)",
-)
-# Headings without case, accents, spaces or punctuation. For the number, the first pattern that fits a column wins.
-_NUMBER_HEADINGS = (
-    f"{_WHO}{_NUMBER}|{_NUMBER}(de|d)?{_WHO}",
-    f"{_WHO}(id|code|ref)|id{_WHO}",
-    f"{_WHO}?(card|barcode|badge|fob)({_NUMBER}|id)?",
-    "number|nummer|numero|id",
-    f"{_NUMBER}|{_WHO}",
-)
-_FULL_NAME = f"(full|{_WHO})?names?|nom|nombre|naam|nomcomplet"
-_FIRST_NAME = f"{_WHO}?(first|given|fore)names?|first|vorname|prenom|voornaam"
-_LAST_NAME = f"{_WHO}?(last|family|sur)name|last|nachname|apellidos?|achternaam"
+# What the letters of another character set turn into when they are read as Western European.
+_SYMBOL = r"[\xa1-\xa9\xab-\xb3\xb8\xb9\xbc-\xbf\u0192\u02c6\u02dc\u201a\u201e-\u2022\u2030-\u203a]"
+_GARBLED = re.compile(rf"[^\W\d]{_SYMBOL}|[a-z]([ŠŽ]|\u2018(?!\w))|\wŸ")
+_NO_NAME = re.compile(r"#[A-Z/0]+[!?]?|(grand )?total( \w+)?:?|page \d+( of \d+)?", re.IGNORECASE)
 
 
 class Row(NamedTuple):
@@ -56,19 +47,24 @@ def read_member_file(content: bytes) -> MemberFile:
         raise KioskError(TOO_LARGE)
     if not content.strip():
         raise KioskError("The file is empty. Export it from the gym system again.")
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise KioskError('This is a workbook, not a CSV file. In Excel, use Save As and choose "CSV UTF-8".')
+    if content.startswith((b"PK\x03\x04", b"%PDF", b"\xd0\xcf\x11\xe0")):
+        raise KioskError(f"This is a workbook or a PDF, not a CSV file. {_SAVE_AS}")
     text = from_bytes(content, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"], language_threshold=1).best()
     if text is None:
-        raise KioskError('The letters in this file cannot be read. In Excel, use Save As and choose "CSV UTF-8".')
-    for separator in ",;\t|":
+        raise KioskError(f"The letters in this file cannot be read. {_SAVE_AS}")
+    widest: list[str] = []
+    for separator in ",;	|":
         records = _records(str(text), separator)
         for _, heading in islice(records, _HEADER_WITHIN_ROWS):
-            if isinstance(heading, list) and (columns := _columns(heading)):
-                return _read_rows(records, heading, *columns)
-    raise KioskError(
-        'No heading for both numbers and names was found. Use "Number" and "Name", or "First name" and "Last name".'
-    )
+            if isinstance(heading, list) and (columns := find_columns(heading)):
+                file = _read_rows(records, heading, *columns)
+                if text.encoding == "cp1252" and (
+                    row := next((row for row in file.rows if _GARBLED.search(row.name)), None)
+                ):
+                    raise KioskError(f"Line {row.line} reads as {row.name!r}. {_SAVE_AS}")
+                return file
+            widest = max(widest, heading if isinstance(heading, list) else [], key=len)
+    raise KioskError(what_is_missing(widest))
 
 
 def _records(text: str, separator: str) -> Iterator[tuple[int, list[str] | str]]:
@@ -85,31 +81,6 @@ def _records(text: str, separator: str) -> Iterator[tuple[int, list[str] | str]]
         except csv.Error:
             rest = f", and takes in everything up to line {reader.line_num}" * (reader.line_num > line)
             yield line, f"A quotation mark is out of place{rest}."
-
-
-def _columns(heading: Sequence[str]) -> tuple[int, list[int]] | None:
-    """The number's column, and the name's one or two."""
-    words = [re.sub(r"\(.*\)|[^a-z]", "", searchable(cell[:80]).replace("#", "no")) for cell in heading[:500]]
-
-    def fitting(pattern: str) -> list[int]:
-        return [column for column, word in enumerate(words) if re.fullmatch(pattern, word)]
-
-    numbers = next(filter(None, map(fitting, _NUMBER_HEADINGS)), [])
-    full, first, last = fitting(_FULL_NAME), fitting(_FIRST_NAME), fitting(_LAST_NAME)
-    # Beside one half of a name, "Name" is the other half.
-    parts = (
-        [first or full, last or full]
-        if first or last
-        else [full or [each for each in fitting(_WHO) if each not in numbers]]
-    )
-    parts = [part for part in parts if part]
-    if not (numbers and parts):
-        return None
-    for rivals in (numbers, *parts):
-        if len(rivals) > 1:
-            names = " and ".join(repr(tidy(heading[column])) for column in rivals[:2])
-            raise KioskError(f"The columns {names} could both be meant. Delete or rename one of them.")
-    return numbers[0], [part[0] for part in parts]
 
 
 def _read_rows(
@@ -129,10 +100,19 @@ def _read_rows(
                 )
             if cells != heading:
                 own = [_as_typed(cells[column]) if column < len(cells) else "" for column in (number, *names)]
-                found.rows.append(Row(line, clean_number(own[0]), clean_name(" ".join(own[1:]))))
+                found.rows.append(Row(line, clean_number(own[0]), _name(own[1:])))
         except KioskError as error:
             found.problems.append(Problem(line, str(error)))
     return found
+
+
+def _name(parts: Sequence[str]) -> str:
+    """A first column that has the whole name is not given the surname twice."""
+    whole = len(parts) > 1 and searchable(parts[0]).endswith(f" {searchable(parts[-1])}")
+    name = clean_name(parts[0] if whole else " ".join(parts))
+    if _NO_NAME.fullmatch(name):
+        raise KioskError(f"{name!r} is not a name.")
+    return name
 
 
 def _as_typed(cell: str) -> str:

@@ -22,6 +22,12 @@ class Account:
     pin_hash: str | None = field(repr=False)
 
 
+def _hashed_password(password: str) -> str:
+    if len(password) < SHORTEST_PASSWORD:
+        raise KioskError(f"A password needs at least {SHORTEST_PASSWORD} characters.")
+    return secrets.hashed(password)
+
+
 class Accounts:
     def __init__(self, db: Database) -> None:
         self._db = db
@@ -35,13 +41,11 @@ class Accounts:
 
     def require_free(self, name: str) -> None:
         if self.find(clean_name(name)):
-            raise KioskError(f"{name} already has an account. To change it, run `staff remove` and then add it again.")
+            raise KioskError(f"{name} already has an account. `staff password` gives it a new password.")
 
     def add(self, name: str, role: Role, password: str, pin: str | None = None) -> Account:
-        if len(password) < SHORTEST_PASSWORD:
-            raise KioskError(f"A password needs at least {SHORTEST_PASSWORD} characters.")
         account = Account(
-            new_id(), clean_name(name), role, secrets.hashed(password), secrets.hashed_pin(pin) if pin else None
+            new_id(), clean_name(name), role, _hashed_password(password), secrets.hashed_pin(pin) if pin else None
         )
         with writing(self._db):
             self.require_free(name)
@@ -52,12 +56,20 @@ class Accounts:
             secrets.forget_tries(self._db, searchable(name))
         return account
 
-    def remove(self, name: str) -> Account:
+    def require(self, name: str) -> Account:
         account = self.find(name)
         if account is None:
             raise KioskError(f"There is no account called {name!r}. `yoga-kiosk staff list` shows them all.")
+        return account
+
+    def remove(self, name: str) -> Account:
+        account = self.require(name)
         self._db.execute("delete from staff where id = ?", [account.id])
         return account
+
+    def set_password(self, account: Account, password: str) -> None:
+        self._db.execute("update staff set password_hash = ? where id = ?", [_hashed_password(password), account.id])
+        secrets.forget_tries(self._db, searchable(account.name))
 
     def set_pin(self, account: Account, pin: str) -> None:
         self._db.execute("update staff set pin_hash = ? where id = ?", [secrets.hashed_pin(pin), account.id])

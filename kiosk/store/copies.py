@@ -18,6 +18,7 @@ from kiosk.store.settings import Settings
 
 PARTIAL = ".partial"
 _TIME_IN_NAME = "%Y%m%dT%H%M%S.%fZ"
+_TIME_PATTERN = "########T######.######Z".replace("#", "[0-9]")
 
 
 def one_at_a_time(database: Path) -> FileLock:
@@ -37,20 +38,38 @@ def made_at(copy: Path) -> datetime:
     return datetime.strptime(copy.stem.rpartition("-")[2], _TIME_IN_NAME).replace(tzinfo=UTC)
 
 
+def backups_in(folder: Path, settings: Settings, suffix: str = "") -> list[Path]:
+    return list(folder.glob(f"yoga-kiosk-{settings.kiosk_id}-{_TIME_PATTERN}.db{suffix}"))
+
+
 def backups(settings: Settings, suffix: str = "") -> list[Path]:
     """Oldest first."""
-    pattern = f"yoga-kiosk-{settings.kiosk_id}-{'[0-9]' * 8}T{'[0-9]' * 6}.{'[0-9]' * 6}Z.db{suffix}"
-    found = {path.resolve() for folder in settings.used_folders for path in folder.glob(pattern)}
+    found = {path.resolve() for folder in settings.folders for path in backups_in(folder, settings, suffix)}
     return sorted(found, key=lambda path: path.name)
 
 
+def unplugged(settings: Settings) -> list[Path]:
+    """The folders whose backups have all gone, and not by expiring. An empty mount point looks like any folder."""
+    return [
+        each for each in settings.filled_folders if each != settings.default_folder and not backups_in(each, settings)
+    ]
+
+
 def set_aside(database: Path, suffix: str = "") -> list[Path]:
-    return sorted(database.parent.glob(f"{glob.escape(database.name)}.replaced-*Z.db{suffix}"))
+    return sorted(database.parent.glob(f"{glob.escape(database.name)}.replaced-{_TIME_PATTERN}.db{suffix}"))
 
 
 def remove(copy: Path) -> None:
     for suffix in ("", "-wal", "-shm", "-journal"):
         Path(f"{copy}{suffix}").unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def read_copy(path: Path) -> Iterator[Database]:
+    """It is left exactly as it is."""
+    reading = "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"
+    with contextlib.closing(sqlite3.connect(f"{path.resolve().as_uri()}?{reading}", uri=True)) as connection:
+        yield Database(connection)
 
 
 @contextlib.contextmanager
@@ -85,8 +104,3 @@ def require_sound(connection: sqlite3.Connection, path: Path) -> None:
     [(finding,)] = connection.execute("pragma integrity_check(1)")
     if finding != "ok" or connection.execute("pragma foreign_key_check").fetchone():
         raise KioskError(f"{path}: this copy of the database is damaged, so it was not used.")
-
-
-def is_damage(error: sqlite3.Error) -> bool:
-    """Not a lock or a full disk."""
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)

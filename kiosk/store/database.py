@@ -22,7 +22,17 @@ class DatabaseTrouble(KioskError):
 
     @classmethod
     def of(cls, path: Path, error: sqlite3.Error) -> "DatabaseTrouble":
-        return cls(f"{path}: the database could not be used ({error}). Check the file, and the disk's free space.")
+        remedy = (
+            "Put back a backup with `yoga-kiosk restore`"
+            if is_damage(error)
+            else "Check the disk's free space, and try again"
+        )
+        return cls(f"{path}: the database could not be used ({error}). {remedy}.")
+
+
+def is_damage(error: sqlite3.Error) -> bool:
+    """Not a lock or a full disk."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def new_id() -> str:

@@ -1,49 +1,74 @@
 """Erases a member from the database and from every copy that the kiosk manages, and keeps them from coming back."""
 
+import contextlib
 import hashlib
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from sqlite_utils import Database
 
 from kiosk.errors import KioskError
 from kiosk.store import audit, copies
-from kiosk.store.database import file_of, new_id, now, writing
-from kiosk.store.members import Member
+from kiosk.store.database import file_of, is_damage, new_id, now, writing
+from kiosk.store.members import Member, Members
 from kiosk.store.names import bare
 from kiosk.store.secrets import forget_tries
 from kiosk.store.settings import read_settings
 
 # How far an erasure has got. The database is rewritten once, however long a backup disk stays unplugged.
 _ROWS_GONE, _DATABASE_CLEAN, _ALL_CLEAN = range(3)
-Erasure = tuple[str, str, str, str]  # its id, the member's id, the digest of their number, and when
 
 
-def number_digest(number: str) -> str:
-    return hashlib.sha256(f"yoga-kiosk member {bare(number)}".encode()).hexdigest()
+class Erasure(NamedTuple):
+    id: str
+    member_id: str
+    number_digest: str
+    bare_digest: str  # of the number without its leading zeros, as an import may have it
+    erased: str
+
+
+def digest(number: str) -> str:
+    return hashlib.sha256(f"yoga-kiosk member {number.upper()}".encode()).hexdigest()
 
 
 def erasures(db: Database) -> list[Erasure]:
-    return db.execute("select id, member, number_digest, erased from erasures").fetchall()
+    return [Erasure(*row) for row in db.execute("select id, member, number_digest, bare_digest, erased from erasures")]
+
+
+def member_in_copies(db: Database, number: str) -> Member | None:
+    """Someone whom a restore has taken out of the database can still ask to be erased."""
+    for path in (*copies.backups(read_settings(db)), *copies.set_aside(file_of(db))):
+        with contextlib.suppress(sqlite3.Error, KioskError), copies.read_copy(path) as copy:
+            return Members(copy).require(number, exactly=True)
+    return None
 
 
 def erase(db: Database, member: Member, actor: str) -> None:
     """The rows go at once. `purge` then clears their traces from the files."""
     with writing(db):
         [(count,)] = db.execute("select count(*) from sessions where member = ?", [member.id])
-        apply_erasures(db, [(new_id(), member.id, number_digest(member.number), now())])
-        audit.log(db, actor, f"Erased a member, with {count} session{'s' * (count != 1)}.")
+        apply_erasures(db, [Erasure(new_id(), member.id, digest(member.number), digest(bare(member.number)), now())])
+        audit.log(db, actor, f"Erased a member, with {count} session{'' if count == 1 else 's'}.")
 
 
-def apply_erasures(db: Database, wanted: Iterable[Erasure]) -> None:
-    """Each goes by the member's id, so that someone who has been enrolled afresh stays."""
+def apply_erasures(db: Database, wanted: Collection[Erasure]) -> None:
+    """A copy may know them by another id, so their number goes too, unless it has been enrolled afresh since."""
+    if not wanted:
+        return
     with writing(db):
+        enrolled = {
+            digest(number): (key, created)
+            for key, number, created in db.execute("select id, number, created from members")
+        }
         for erasure in wanted:
-            db.execute("insert or ignore into erasures values (?, ?, ?, ?, ?)", [*erasure, _ROWS_GONE])
-            db.execute("delete from sessions where member = ?", [erasure[1]])
-            db.execute("delete from members where id = ?", [erasure[1]])
-            forget_tries(db, erasure[1])
+            db.execute("insert or ignore into erasures values (?, ?, ?, ?, ?, ?)", [*erasure, _ROWS_GONE])
+            namesake, created = enrolled.get(erasure.number_digest, (erasure.member_id, ""))
+            for member_id in {erasure.member_id, namesake if created < erasure.erased else erasure.member_id}:
+                db.execute("delete from sessions where member = ?", [member_id])
+                db.execute("delete from members where id = ?", [member_id])
+                forget_tries(db, member_id)
 
 
 def is_purge_due(db: Database) -> bool:
@@ -59,7 +84,8 @@ def purge(db: Database) -> None:
         if _any_short_of(db, _DATABASE_CLEAN):
             db.conn.execute("vacuum")
             [(is_blocked, *_)] = db.execute("pragma wal_checkpoint(truncate)").fetchall()
-            unfinished += [f"another program is still reading {path}"] if is_blocked else []
+            if is_blocked:
+                unfinished.append(f"another program is still reading {path}")
             _mark(db, wanted, _ROWS_GONE if is_blocked else _DATABASE_CLEAN)
         for leftover in (*copies.backups(settings, copies.PARTIAL), *copies.set_aside(path, copies.PARTIAL)):
             copies.remove(leftover)
@@ -68,8 +94,12 @@ def purge(db: Database) -> None:
                 _purge_copy(db, copy, wanted)
             except (sqlite3.Error, OSError, KioskError) as error:
                 unfinished.append(f"{copy} could not be changed ({error})")
-        if settings.last_backup and not copies.backups(settings):
-            unfinished.append(f"the backups in {settings.backup_folder} cannot be reached")
+        if not _any_short_of(db, _ALL_CLEAN) and not unfinished:
+            return
+        for folder in copies.unplugged(settings):
+            unfinished.append(
+                f"the backups in {folder} cannot be reached (if they are gone, `backup --forget` that folder)"
+            )
         if unfinished:
             raise KioskError(
                 f"The member is erased, but traces may remain: {'; '.join(unfinished)}. "
@@ -85,7 +115,7 @@ def _any_short_of(db: Database, stage: int) -> bool:
 def _mark(db: Database, wanted: Iterable[Erasure], stage: int) -> None:
     with writing(db):
         db.conn.executemany(
-            "update erasures set purged = max(purged, ?) where id = ?", [(stage, each[0]) for each in wanted]
+            "update erasures set purged = max(purged, ?) where id = ?", [(stage, each.id) for each in wanted]
         )
 
 
@@ -97,8 +127,8 @@ def _purge_copy(db: Database, path: Path, wanted: list[Erasure]) -> None:
                 copy.conn.execute("vacuum")
                 _mark(copy, wanted, _ALL_CLEAN)
     except sqlite3.Error as error:
-        if not copies.is_damage(error):
+        if not is_damage(error):
             raise
-        if copies.made_at(path).isoformat() < max((each[3] for each in wanted), default=""):
+        if copies.made_at(path).isoformat() < max((each.erased for each in wanted), default=""):
             copies.remove(path)
             audit.log(db, "the kiosk", f"Deleted {path.name}, which was too damaged to erase a member from.")

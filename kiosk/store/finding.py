@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from kiosk.store.history import SESSION_COLUMNS, SESSIONS, Session
-from kiosk.store.members import Members
+from kiosk.store.members import Members, fitting
 from kiosk.store.names import searchable
 from kiosk.store.overview import day_start
 
@@ -44,7 +44,8 @@ def find_sessions(db: Database, wanted: Filter, limit: int) -> list[Found]:
     elif searchable(wanted.member) == "guest":
         need("+member is null")
     elif wanted.member:
-        need("+member in (select id from members where instr(search_name, ?))", searchable(wanted.member))
+        condition, words = fitting(wanted.member)
+        need(f"+member in (select id from members where {condition})", *words)
     if wanted.first_day:
         need("started >= ?", day_start(wanted.first_day))
     if wanted.last_day:

@@ -43,6 +43,10 @@ class Flows:
             self.reorder(list(dict.fromkeys([*self.all(), flow.slug])))
             self._db.execute("update flows set content = ? where slug = ?", [flow.model_dump_json(), flow.slug])
 
+    def delete(self, slug: str) -> None:
+        """One that ships goes back to how it came."""
+        self._db.execute("delete from flows where slug = ?", [slug])
+
     def set_hidden(self, slug: str, hidden: bool) -> None:
         with writing(self._db):
             self.reorder(list(self.all()))

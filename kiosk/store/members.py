@@ -14,6 +14,7 @@ from poses.cautions import Caution
 
 _SELECT = """select id, number, name, level, pin_hash is not null, consented is not null, hide_scores, cautions
     from members"""
+_MOST_WORDS = 8
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,12 @@ class Member:
     consented: bool = False  # to history under their name
     hide_scores: bool = False
     cautions: frozenset[Caution] | None = field(default=None, repr=False)  # None until they have been asked
+
+
+def fitting(text: str) -> tuple[str, list[str]]:
+    """A condition, and its values: each word is in the name or the number, in any order."""
+    words = searchable(text).replace(",", " ").split()[:_MOST_WORDS]
+    return " and ".join(["true", *("instr(search_name || ' ' || lower(number), ?)" for _ in words)]), words
 
 
 class Members:
@@ -66,11 +73,9 @@ class Members:
 
     def search(self, text: str = "", limit: int = -1, skip: int = 0) -> Iterator[Member]:
         """By part of a name or number, in the order of their names."""
-        rows = self._db.execute(
-            f"{_SELECT} where instr(search_name, :text) or instr(lower(number), :text) "
-            "order by search_name, number limit :limit offset :skip",
-            {"text": searchable(text), "limit": limit, "skip": skip},
-        )
+        condition, words = fitting(text)
+        query = f"{_SELECT} where {condition} order by search_name, number limit ? offset ?"
+        rows = self._db.execute(query, [*words, limit, skip])
         return map(_member, rows)
 
     def has_history(self, member: Member) -> bool:

@@ -35,6 +35,8 @@ def clean_number(text: str) -> str:
         raise KioskError(f"A spreadsheet has rounded the number to {number}. Format its column as text.")
     if re.fullmatch(r"\d{1,3}([., ']\d{3})+|\d+[.,]\d+", number):
         raise KioskError(f"The number {number} is written as an amount. Format its column as text.")
+    if re.fullmatch(r"\d\d?/\d\d?/\d{2,4}|\d\d?-[A-Z][a-z]{2}|\d{4}-\d\d-\d\d", number):
+        raise KioskError(f"{number} is a date. If a spreadsheet made it one, format its column as text.")
     if len(number) > LONGEST_NUMBER or not re.fullmatch(r"(?=.*[0-9])[A-Za-z0-9][A-Za-z0-9_/-]*", number):
         raise KioskError(
             f"{number[:40]!r} is not a member number. One has a digit, and up to {LONGEST_NUMBER} letters, digits, "
@@ -49,7 +51,8 @@ def bare(number: str) -> str:
 
 
 def searchable(name: str) -> str:
-    """Without case or accents."""
+    """Without case, accents or apostrophes."""
+    name = name.replace("'", "").replace("’", "")
     if name.isascii():
         return tidy(name).lower()
     return "".join(

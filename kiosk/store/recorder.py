@@ -55,17 +55,23 @@ class Recorder:
             raise KioskError(f"The last {len(self._unsaved)} records could not be saved. {self.trouble}")
 
     def _save(self) -> None:
-        try:
-            while self._unsaved:
+        trouble = None
+        while self._unsaved:
+            try:
                 self._run(self._unsaved[0])
-                self._unsaved.popleft()
-            self.trouble = None
-        except KioskError as error:
-            self.trouble = str(error)
+            except KioskError as error:
+                trouble = str(error)
+                break
+            except Exception as error:  # a fault of this one write, which must not hold up the rest for ever
+                trouble = f"{self._path}: a record could not be saved ({error!r}). Please report this."
+            self._unsaved.popleft()
+        self.trouble = trouble
 
     def _run(self, job: Callable[[Database], _Answer]) -> _Answer:
         self._db = self._db or self._open.enter_context(open_database(self._path, _LOCK_WAIT_S))
         try:
             return job(self._db)
+        except sqlite3.IntegrityError:
+            raise
         except sqlite3.Error as error:
             raise DatabaseTrouble.of(self._path, error) from error

@@ -45,8 +45,8 @@ def members_and_staff(db: Database) -> None:
             password_hash text not null, pin_hash text)""",
         "create table attempts (id text primary key, subject text not null, made text not null)",
         """create table erasures (
-            id text primary key, member text not null, number_digest text not null, erased text not null,
-            purged integer not null default 0)""",
+            id text primary key, member text not null, number_digest text not null, bare_digest text not null,
+            erased text not null, purged integer not null default 0)""",
         "create table audit (id text primary key, done text not null, actor text not null, action text not null)",
         "create index audit_by_time on audit (done)",
         "create table settings (name text primary key, value text not null)",

@@ -1,6 +1,7 @@
 """The studio's choices, kept in its database."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,22 +20,26 @@ class Settings:
     kiosk_id: str  # in the names of its backups, so that kiosks can share a folder
     backup_folder: Path
     keep_days: int
-    used_folders: tuple[Path, ...]  # every folder that may hold its backups
+    default_folder: Path
+    filled_folders: tuple[Path, ...]  # those that held its backups when they were last seen
     last_backup: str | None
     backup_trouble: str | None
+
+    @property
+    def folders(self) -> list[Path]:
+        """Every one that may hold its backups."""
+        return list(dict.fromkeys([self.backup_folder, self.default_folder, *self.filled_folders]))
 
 
 def read_settings(db: Database) -> Settings:
     values: dict[str, str] = dict(db.execute("select name, value from settings").fetchall())
     default = file_of(db).parent / "backups"
-    folder = Path(values.get("backup_folder") or default)
-    used = dict.fromkeys([folder, default, *map(Path, json.loads(values.get("used_folders", "[]")))])
-    keep_days = int(values.get("keep_days", _DEFAULT_KEEP_DAYS))
     return Settings(
         values["kiosk_id"],
-        folder,
-        keep_days,
-        tuple(used),
+        Path(values.get("backup_folder") or default),
+        int(values.get("keep_days", _DEFAULT_KEEP_DAYS)),
+        default,
+        tuple(map(Path, json.loads(values.get("filled_folders", "[]")))),
         values.get("last_backup"),
         values.get("backup_trouble") or None,
     )
@@ -45,10 +50,13 @@ def store_settings(db: Database, **values: str) -> None:
         db.conn.executemany("insert or replace into settings values (?, ?)", values.items())
 
 
-def remember_folders(db: Database, *folders: Path) -> None:
-    with writing(db):
-        [(text,)] = db.execute("select coalesce((select value from settings where name = 'used_folders'), '[]')")
-        store_settings(db, used_folders=json.dumps(list(dict.fromkeys([*json.loads(text), *map(str, folders)]))))
+def store_filled_folders(db: Database, folders: Iterable[Path]) -> None:
+    store_settings(db, filled_folders=json.dumps(list(dict.fromkeys(map(str, folders)))))
+
+
+def forget_folder(db: Database, folder: Path) -> None:
+    """For a disk that is gone for good, so that erasures stop waiting for it."""
+    store_filled_folders(db, (each for each in read_settings(db).filled_folders if each != folder))
 
 
 def choose_backups(db: Database, folder: str | None, keep_days: str | None) -> None:

@@ -56,11 +56,7 @@ class Templates:
         with writing(self._db):
             for template in templates:
                 slug = template.pose.slug
-                same = [
-                    each
-                    for each in self.versions(slug)
-                    if each == template.model_copy(update={"version": each.version})
-                ]
+                same = [each for each in self.versions(slug) if each.says_the_same_as(template)]
                 stored = same[0] if same else self.add(template)
                 added += not same
                 if publisher:

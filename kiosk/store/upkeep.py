@@ -10,7 +10,7 @@ from sqlite_utils import Database
 from kiosk.errors import KioskError
 from kiosk.store.backups import back_up
 from kiosk.store.database import now, open_database
-from kiosk.store.erasure import is_purge_due, purge
+from kiosk.store.erasure import erasures, is_purge_due, purge
 from kiosk.store.settings import read_settings
 
 # The first look waits until start-up is over.
@@ -28,7 +28,8 @@ def is_backup_due(db: Database) -> bool:
 def look_after(db: Database) -> None:
     """A purge that cannot finish does not hold up the backup."""
     try:
-        if is_purge_due(db):
+        # Daily too, for a disk that was swapped for another and has come back.
+        if is_purge_due(db) or (is_backup_due(db) and erasures(db)):
             purge(db)
     finally:
         if is_backup_due(db):

@@ -143,5 +143,6 @@ class Tracker:
 
 
 def _can_wait_s(before: Found, after: Found) -> float:
+    """It goes by the third fastest joint, since one or two may only be the network changing its mind."""
     moved = np.sort(length(after.pixels - before.pixels))[-3] / after.next_crop.side
     return min(_SMALL_MOVE * (after.skeleton.time_s - before.skeleton.time_s) / (moved + 1e-6), _SLOW_SKIP_S)

@@ -45,6 +45,6 @@ class Rehearsal:
                     self.trouble = (
                         str(error) if isinstance(error, KioskError) else f"Speech could not be saved ({error})."
                     )
+                # A missing engine fails every phrase, so the rest wait a while, or until one is needed.
                 with self._changed:
-                    self._wanted.append(text)
-                self._closed.wait(_RETRY_S)
+                    self._changed.wait(0 if self._closed.is_set() else _RETRY_S)

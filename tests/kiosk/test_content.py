@@ -11,7 +11,7 @@ from poses.families import Family
 from poses.flows import minutes, plan, suitable
 from poses.grading import grade
 from poses.never_say import objections
-from poses.skeleton import Joint
+from poses.skeleton import Joint, Skeleton
 
 SIX = set(Family) - {Family.OTHER}
 CAUTION_SETS = [set(each) for size in (0, 1, 2, 3, len(Caution)) for each in combinations(Caution, size)]
@@ -75,3 +75,15 @@ def test_the_flows_last_five_to_twenty_minutes_and_do_both_sides():
     assert plan(flows()["standing"], catalogue(), [Caution.NO_FLOOR]) == plans["standing"]
     left, right = (step for step in plans["standing"] if step.pose.slug == "warrior-2")
     assert "left knee" in left.instructions[0] and "right knee" in right.instructions[0]
+
+
+def test_every_easier_form_has_its_own_way_in_and_a_figure_that_passes_its_checks():
+    for slug, pose in catalogue().items():
+        template = starter_template(slug)
+        assert pose.enter_easier, slug
+        for joints in template.figures("left", easier=True):
+            assert grade(template, Skeleton.exact(joints)).for_easier_form().faults == [], slug
+
+
+def test_a_substitute_does_not_cost_a_flow_its_closing_rest():
+    assert plan(flows()["gentle"], catalogue(), [Caution.PREGNANCY])[-1].hold_s == 90

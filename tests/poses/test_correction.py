@@ -39,8 +39,7 @@ def test_the_arrow_turns_and_mirrors_with_the_body(spoken, turn_rad):
 def test_the_outline_over_a_tree_never_has_its_foot_on_the_knee():
     template = starter_template("tree")
     on_the_knee = template.forms[1]
-    assert not template.sound_forms[1]
     pixels = on_the_knee[:, :2] * [300, -300]
-    fitted = fitted_limbs(template, "left", Skeleton.exact(on_the_knee), pixels)
+    fitted = fitted_limbs(template.figures("left"), Skeleton.exact(on_the_knee), pixels)
     raised_ankle = fitted.ends[-2, 0]
     assert abs(raised_ankle[1] - pixels[Joint.RIGHT_ANKLE, 1]) > 20

@@ -8,6 +8,8 @@ from poses.never_say import objections
     ("slug", "sentence"),
     [
         ("chair", "Sink DEEPER."),
+        ("chair", "Bounce a little."),
+        ("chair", "Sink as low as you can."),
         ("pyramid", "Touch the floor."),
         ("tree", "Match the teacher."),
         ("tree", "Lock your knee."),
@@ -38,3 +40,10 @@ def test_each_rule_catches_its_wording(slug, sentence):
 
 def test_a_rule_for_back_bends_leaves_other_poses_alone():
     assert objections(catalogue()["warrior-2"].model_copy(update={"easier": "Straighten your arms."})) == []
+
+
+@pytest.mark.parametrize(
+    "sentence", ["Stop if you feel any pain.", "Lower your right knee to the floor.", "Breathe deeply."]
+)
+def test_ordinary_teaching_passes(sentence):
+    assert objections(catalogue()["warrior-1"].model_copy(update={"enter": sentence})) == []

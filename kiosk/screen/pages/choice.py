@@ -75,6 +75,11 @@ class Choice(Form):
         align: Align = "left" if option.ticked is not None or (option.figure is not None and beside) else "centre"
         words = inside.move_to(height=min(inside.height, 190 if option.note else 400), centery=inside.centery)
         if option.note:
-            note = cut(words, "bottom", words.height * (0.52 if len(option.note) > 20 else 0.36), 0)
+            note = cut(
+                words,
+                "bottom",
+                words.height * (0.68 if len(option.note) > 110 else 0.52 if len(option.note) > 20 else 0.36),
+                0,
+            )
             canvas.write(option.note, note, SMALL, NIGHT if option.main else QUIET, align, plain=True)
         canvas.write(option.label, words, self._size, NIGHT if option.main else PAPER, align)

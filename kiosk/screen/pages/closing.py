@@ -67,13 +67,15 @@ class Closing(Page):
             return f"Your alignment in {_listed(better)}, since last time."
         if mended:
             return f"You followed the cue in {_listed(mended)}."
-        return "No change to report today. Practising is what counts."
+        return "Nothing stands out today, and practising is what counts."
 
     def _next_time(self) -> str:
         if self._summary.next_time:
             slug, cue = self._summary.next_time
             return f"In {self._poses[slug].name}: {cue}"
-        return "No correction is left over. Keep to a range that feels easy."
+        if all(result.score is None for result in self._summary.poses):
+            return "Today was timed, but not graded. Check that your whole body is in the picture."
+        return "Carry on as you are, in a range that feels easy."
 
     def _draw_poses(self, canvas: Canvas, box: FRect) -> None:
         canvas.card(box)
@@ -86,7 +88,7 @@ class Closing(Page):
             cells = [("Pose", "Held", "Alignment" if columns == 1 else "Score")]
             for result in results[column * rows :][:rows]:
                 pose, (minutes, seconds) = self._poses[result.pose], divmod(round(result.held_s), 60)
-                score = f"{result.score:.0f}" if result.score is not None else "rest" if pose.rest else "–"
+                score = f"{result.score:.0f}" if result.score is not None else "rest" if pose.rest else "timed"
                 cells.append((pose.name, f"{minutes}:{seconds:02}", score))
             for (name, held, score), line in zip(cells, [heading, *lines], strict=False):
                 write = (
@@ -104,7 +106,11 @@ class Closing(Page):
     def _draw_trend(self, canvas: Canvas, box: FRect) -> None:
         trend = np.array(self._summary.trend)
         if self._hides_scores() or len(trend) < 2:
-            text = "Scores are hidden." if self._hides_scores() else "It shows once a member has two graded sessions."
+            text = (
+                "Scores are hidden."
+                if self._hides_scores()
+                else "Members see their scores here, from their second visit."
+            )
             canvas.write(text, box, LABEL - 4, QUIET, "left", plain=True)
             return
         canvas.write(f"{trend[0]:.0f}", cut(box, "left", 70), LABEL - 4, QUIET, "left", plain=True)

@@ -19,19 +19,18 @@ class _Entry(Form):
     ) -> None:
         super().__init__(title, about, back)
         self.text, self._done, self._longest = text, done, longest
-        self._walking = False  # between the buttons, so that Enter presses one
 
     def type(self, text: str) -> None:
         self.text = (self.text + "".join(filter(str.isprintable, text)))[: self._longest]
         self.message = ""
 
-    def press(self, key: int) -> bool:
+    def press(self, key: int, focused: bool) -> bool:
+        """While a button has the focus, Enter and a clicker's keys are that button's."""
         if key == pygame.K_BACKSPACE:
             self._delete()
-        elif key in (pygame.K_RETURN, pygame.K_KP_ENTER) and not self._walking:
+        elif key in (pygame.K_RETURN, pygame.K_KP_ENTER) and not focused:
             self._finish()
-        elif not (0 < key < 127 and chr(key).isprintable() and not self._walking):
-            self._walking = self._walking or key in (pygame.K_TAB, pygame.K_PAGEDOWN, pygame.K_PAGEUP)
+        else:
             return False
         return True
 

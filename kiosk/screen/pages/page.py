@@ -24,7 +24,7 @@ class Page:
         """Whether it now looks different."""
         return False
 
-    def press(self, key: int) -> bool:
+    def press(self, key: int, focused: bool) -> bool:
         """Whether it took the key. If not, the key moves between the buttons."""
         return False
 

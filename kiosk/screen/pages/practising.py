@@ -57,6 +57,7 @@ class Practising(Page):
         self._mirror, self._trouble = Mirror(), ""
         self._fixed_s = float("-inf")
         self._standing: Cue | None = None
+        self._name = ""  # of a pose that has been recognised, until there is a gap to say it in
         self._subject: object = None
         self._figure: Array | None = None
         self._turned = False
@@ -75,11 +76,12 @@ class Practising(Page):
             if showing.cue and showing.cue.broken and sight.skeleton and self._figure is not None:
                 own, shown = (mending_move(showing.cue.broken, body) for body in (sight.skeleton.joints, self._figure))
                 # The figure's is the surer, since the member's own rests on the very joints that are astray.
-                self._moves = own and shown and own._replace(direction=shown.direction), shown
+                if own and shown:
+                    self._moves = own._replace(direction=shown.direction), shown
         self._tell(events)
         return True
 
-    def press(self, key: int) -> bool:
+    def press(self, key: int, focused: bool) -> bool:
         """While it is paused, a clicker's keys go round the buttons, so that all of them can be reached."""
         command = next((command for command, keys in _KEYS.items() if key in keys), None)
         if key == pygame.K_m:
@@ -104,14 +106,15 @@ class Practising(Page):
         practice, showing, now_s = self.practice, self.practice.activity.showing, self.practice.now_s
         if self._trouble:
             return self._trouble, NOTICE, now_s
-        if showing.cue:
+        notice = practice.script.current
+        if showing.cue and not (notice and notice.time_s > showing.cue.time_s):
             return showing.cue.text, NOTICE, now_s - showing.cue.time_s
-        if notice := practice.script.current:
+        if notice:
             return notice.text, PAPER, now_s - notice.time_s
         if practice.away and practice.sign_out_in_s < _COUNTDOWN_S:
             return f"Step onto the mat. Signing out in {math.ceil(max(practice.sign_out_in_s, 0))}.", PAPER, 0
         if practice.paused:
-            return Line.PAUSED, PAPER, 0
+            return f"{Line.PAUSED} {Line.CARRY_ON}", PAPER, 0
         if practice.framing or practice.away:
             return practice.framing or Line.STEPPED_OFF, PAPER, now_s
         if now_s - self._fixed_s < _FIXED_S:
@@ -120,6 +123,8 @@ class Practising(Page):
 
     def draw(self, canvas: Canvas) -> None:
         stage, showing = Stage.on(canvas), self.practice.activity.showing
+        if self.practice.resting:  # no pose is held up to someone who is hurting
+            showing = Showing(step=showing.step)
         self._mirror.draw(canvas, stage.mirror, showing, self._moves[0])
         self._draw_title(canvas, stage, showing)
         self._draw_card(canvas, stage.card, showing)
@@ -132,7 +137,9 @@ class Practising(Page):
         subject = showing.template, showing.side, showing.easier
         if subject != self._subject:
             self._subject, self._turned = subject, False
-            self._figure = showing.template.shown(showing.side, showing.easier) if showing.template else None
+            self._figure = next(
+                iter(showing.template.figures(showing.side, showing.easier) if showing.template else ()), None
+            )
         if showing.in_pose and not self._turned and self._figure is not None and sight.skeleton:
             eighths = round(float(heading_rad(self._figure, sight.skeleton.joints)) / (math.pi / 4))
             self._figure, self._turned = self._figure @ yaw_matrix(eighths * math.pi / 4).T, True
@@ -145,7 +152,7 @@ class Practising(Page):
             button("Carry on", Command.RESUME, "main") if self.practice.paused else button("Pause", Command.PAUSE),
             button("That hurts", Command.HURTS, "warning"),
             button("Easier", Command.EASIER),
-            *[button("Skip", Command.SKIP)] * isinstance(self.practice.activity, Guide),
+            *([button("Skip", Command.SKIP)] if isinstance(self.practice.activity, Guide) else []),
             Button("Unmute" if self._voice.muted else "Mute", self._mute),
             Button("Stop", self.stop),
         ]
@@ -160,13 +167,21 @@ class Practising(Page):
         title = stage.title.copy()
         if showing.side and not canvas.portrait:
             canvas.announce(f"{showing.side.title()} side", cut(title, "right", 540, 0), QUIET, "right")
-        name = showing.template.pose.name if showing.template else "" if showing.step else "Free practice"
+        name = (
+            showing.template.pose.name
+            if showing.template
+            else "Resting"
+            if self.practice.resting
+            else ""
+            if showing.step
+            else "Free practice"
+        )
         canvas.announce(name, title, align="centre" if canvas.portrait else "left", shown_s=self.practice.now_s)
 
     def _draw_card(self, canvas: Canvas, card: FRect, showing: Showing) -> None:
         canvas.card(card)
-        if self._figure is None:
-            hint = "" if showing.step else "The pose that you hold will show here."
+        if showing.template is None:
+            hint = "" if showing.step or self.practice.resting else "The pose that you hold will show here."
             canvas.write(hint, card.inflate(-120, -40), LABEL, QUIET, plain=True)
             return
         box = card.inflate(-44, -36)
@@ -174,7 +189,10 @@ class Practising(Page):
         if canvas.portrait:
             side = cut(numbers, "top", LINE, 4)
             canvas.announce(f"{showing.side.title()} side" if showing.side else "", side, QUIET)
-        draw_figure(canvas, box, self._figure, showing.cue.joints if showing.cue else (), self._moves[1])
+        if self._figure is None:
+            canvas.announce("Easier form", box, QUIET)
+        else:
+            draw_figure(canvas, box, self._figure, showing.cue.joints if showing.cue else (), self._moves[1])
         scored = showing.score is not None and not self._hide_scores
         ring, score = grid(numbers, 2, 1, 0) if scored else (numbers, numbers)
         held_s = showing.held_s or 0
@@ -205,13 +223,17 @@ class Practising(Page):
                     self._voice.say(event.text)
                 case Named():
                     self._voice.prepare(event.template.pose.cues)
-                    if self.practice.script.is_quiet and not self._voice.is_busy:
-                        self._voice.say(f"{event.template.pose.name}.")
+                    self._name = f"{event.template.pose.name}."
                 case Cue():
                     self._voice.say(event.text, first=True)
                 case Fixed():
                     self._fixed_s = event.time_s
                     self._voice.chime()
+        if self.practice.activity.showing.template is None or self._standing:
+            self._name = ""
+        if self._name and self.practice.script.is_quiet and not self._voice.is_busy:
+            self._voice.say(self._name)
+            self._name = ""
         self._hear(events)
         if self.practice.ending:
             self._ended()

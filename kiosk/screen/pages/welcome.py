@@ -10,6 +10,7 @@ from kiosk.screen.canvas import Align, Button, Canvas, cut, grid
 from kiosk.screen.mannequin import draw_figure
 from kiosk.screen.pages.page import Action, Page
 from kiosk.screen.theme import CALM, NOTICE, PAPER, QUIET, SMALL
+from kiosk.store.names import LONGEST_NUMBER
 from poses.skeleton import Array
 
 _DOZE_S = 15.0
@@ -53,10 +54,11 @@ class Welcome(Page):
         return before != (self.awake, self._trouble)
 
     def type(self, text: str) -> None:
-        self._scanned = (self._scanned * (self._now_s - self._typed_s < _SCAN_S) + text.strip())[-64:]
+        before = self._scanned if self._now_s - self._typed_s < _SCAN_S else ""
+        self._scanned = (before + text.strip())[-2 * LONGEST_NUMBER :]
         self._typed_s = self._now_s
 
-    def press(self, key: int) -> bool:
+    def press(self, key: int, focused: bool) -> bool:
         if key in (pygame.K_RETURN, pygame.K_KP_ENTER) and any(map(str.isdigit, self._scanned)):
             number, self._scanned = self._scanned, ""
             self._member(number)

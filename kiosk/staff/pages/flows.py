@@ -6,11 +6,12 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 from flask.typing import ResponseReturnValue
 from pydantic import ValidationError
 
+from kiosk import content
 from kiosk.errors import KioskError
 from kiosk.staff.pages.context import db, published, refusals_shown, whole_number
 from kiosk.store.flows import Flows
 from poses.flows import LONGEST_STEP_S, MOST_STEPS, SHORTEST_STEP_S, Flow, keeps_its_character, minutes, plan
-from poses.template import Pose, slug_for
+from poses.template import LONGEST_NAME, LONGEST_SENTENCE, TOP_LEVEL, Pose, slug_for
 
 pages = Blueprint("flows", __name__, url_prefix="/flows")
 _Item = TypeVar("_Item")
@@ -25,9 +26,12 @@ def _poses() -> dict[str, Pose]:
 def catalogue() -> str:
     store, poses = Flows(db()), _poses()
     flows = store.all()
-    lengths = {slug: minutes(plan(flow, poses, level=3)) for slug, flow in flows.items()}
+    lengths = {slug: minutes(plan(flow, poses, level=TOP_LEVEL)) for slug, flow in flows.items()}
     levels = {
-        slug: next((level for level in (1, 2, 3) if keeps_its_character(flow, plan(flow, poses, level=level))), None)
+        slug: next(
+            (level for level in range(1, TOP_LEVEL + 1) if keeps_its_character(flow, plan(flow, poses, level=level))),
+            None,
+        )
         for slug, flow in flows.items()
     }
     return render_template("flows.html", flows=flows, hidden=store.hidden(), lengths=lengths, levels=levels)
@@ -56,6 +60,9 @@ def edit(slug: str) -> ResponseReturnValue:
     store, poses, form = Flows(db()), _poses(), request.form
     flow = store.all().get(slug) or abort(404, "There is no such flow.")
     name, about, rows = flow.name, flow.about, [(pose, str(seconds)) for pose, seconds in flow.steps]
+    if form.get("do") == "delete":
+        store.delete(slug)
+        return redirect(url_for(".catalogue"))
     if request.method == "POST":
         name, about = form.get("name", ""), form.get("about", "")
         rows = list(zip(form.getlist("pose"), form.getlist("seconds"), strict=False))[: MOST_STEPS + 2]
@@ -63,8 +70,13 @@ def edit(slug: str) -> ResponseReturnValue:
             store.save(_flow(slug, name, about, _steps(rows, form.get("do", ""), poses)))
             flash("Saved.")
             return redirect(url_for(".edit", slug=slug))
-    length = minutes(plan(flow, poses, level=3))
-    context = {"poses": poses, "length": length, "limits": (SHORTEST_STEP_S, LONGEST_STEP_S)}
+    length = minutes(plan(flow, poses, level=TOP_LEVEL))
+    context = {
+        "poses": poses,
+        "length": length,
+        "ships": slug in content.flows(),
+        "limits": (SHORTEST_STEP_S, LONGEST_STEP_S),
+    }
     return render_template("flow.html", name=name, about=about, rows=[row for row in rows if row[0]], **context)
 
 
@@ -89,5 +101,6 @@ def _flow(slug: str, name: str, about: str, steps: list[tuple[str, int]]) -> Flo
         return Flow(slug=slug, name=name, about=about, steps=tuple(steps))
     except ValidationError as error:
         raise KioskError(
-            f"A flow needs a name of up to 60 letters. It may have a description of 300, and {MOST_STEPS} steps."
+            f"A flow needs a name of up to {LONGEST_NAME} letters. "
+            f"It may have a description of {LONGEST_SENTENCE}, and {MOST_STEPS} steps."
         ) from error

@@ -18,7 +18,7 @@ _LARGEST_LOGIN = 10_000
 
 
 def _logins() -> dict[str, tuple[str, float]]:
-    """By token: the account's id, and when it was last used."""
+    """By token: the account's password hash, which a new password or account changes, and when it was last used."""
     return current_app.extensions["logins"]
 
 
@@ -27,13 +27,17 @@ def require_login() -> ResponseReturnValue | None:
         request.max_content_length = _LARGEST_LOGIN
         return None
     token = session.get("token", "")
-    account_id, used_s = _logins().get(token, (None, 0.0))
-    g.account = next((each for each in Accounts(db()).all() if each.id == account_id), None) if account_id else None
+    password_hash, used_s = _logins().get(token, (None, 0.0))
+    g.account = (
+        next((each for each in Accounts(db()).all() if each.password_hash == password_hash), None)
+        if password_hash
+        else None
+    )
     if g.account is None or time.time() - used_s > _IDLE_S:
         _logins().pop(token, None)
         g.account = None
         return redirect(url_for("logins.log_in", next=request.path if request.method == "GET" else None))
-    _logins()[token] = g.account.id, time.time()
+    _logins()[token] = g.account.password_hash, time.time()
     return None
 
 
@@ -55,7 +59,7 @@ def log_in() -> ResponseReturnValue:
                     _logins().pop(token, None)
             session.clear()
             session["token"] = secrets.token_urlsafe(32)
-            _logins()[session["token"]] = account.id, time.time()
+            _logins()[session["token"]] = account.password_hash, time.time()
             wanted = request.args.get("next", "")
             return redirect(wanted if re.fullmatch(r"(/[\w-]+)+", wanted, re.ASCII) else url_for("overview.overview"))
         flash(message, "error")

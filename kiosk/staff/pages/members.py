@@ -1,8 +1,11 @@
 """The list of members, and one member's progress."""
 
+from datetime import date
+
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from kiosk.errors import KioskError
 from kiosk.staff.charts import Chart
 from kiosk.staff.pages.context import (
     account,
@@ -16,6 +19,7 @@ from kiosk.staff.pages.context import (
 from kiosk.store import audit
 from kiosk.store.members import Member, Members
 from kiosk.store.progress import Progress
+from poses.template import TOP_LEVEL
 
 pages = Blueprint("members", __name__, url_prefix="/members")
 _A_PAGE = 50
@@ -36,6 +40,8 @@ def search() -> str:
 def add() -> ResponseReturnValue:
     require_manager()
     with refusals_shown():
+        if twin := Members(db()).find(request.form.get("number", "")):
+            raise KioskError(f"There is already a member with the number {twin.number}.")
         member = Members(db()).add(request.form.get("number", ""), request.form.get("name", ""))
         flash("Added. They choose a PIN, and whether to keep history, at the kiosk.")
         return redirect(url_for(".show", member_id=member.id))
@@ -45,6 +51,7 @@ def add() -> ResponseReturnValue:
 @pages.get("/<member_id>")
 def show(member_id: str) -> str:
     member, family, pose = member_or_404(member_id), request.args.get("family", ""), request.args.get("pose", "")
+    family = "" if pose else family
     progress = Progress.read(db(), member.id, family, pose)
     days, changed = progress.days.items(), [day for day, *_ in progress.changes]
     charts = {
@@ -53,7 +60,7 @@ def show(member_id: str) -> str:
         "Seconds a hold": Chart.of({day: each.held_s for day, each in days}, changes=changed),
         "Weekly load: effort × minutes": Chart.of(progress.weekly_load, weekly=True),
     }
-    context = {"family": family, "pose": pose, "names": pose_names()}
+    context = {"family": family, "pose": pose, "names": pose_names(), "today": date.today()}
     return render_template("member.html", member=member, progress=progress, charts=charts, **context)
 
 
@@ -62,7 +69,10 @@ def change(member_id: str) -> ResponseReturnValue:
     member, members, form = member_or_404(member_id), Members(db()), request.form
     with refusals_shown():
         if "level" in form:
-            members.set_level(member, whole_number(form["level"], 1, 3, "The level"))
+            members.set_level(member, whole_number(form["level"], 1, TOP_LEVEL, "The level"))
+        elif "withdraw" in form:
+            members.set_consent(member, False)
+            audit.log(db(), account().name, "Recorded the end of a member's consent.")
         elif "name" in form:
             require_manager()
             members.set_name(member, form["name"])

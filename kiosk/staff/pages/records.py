@@ -52,7 +52,10 @@ def export_members() -> Response:
 @pages.post("/history.csv")
 def export_history() -> Response:
     member = member_or_404(request.form["member"]) if "member" in request.form else None
-    return _download("history", lambda own, actor: history_csv(own, actor, member))
+    return _download(
+        f"history-{member.number.replace('/', '-')}" if member else "history",
+        lambda own, actor: history_csv(own, actor, member),
+    )
 
 
 @pages.route("/erase/<member_id>", methods=["GET", "POST"])

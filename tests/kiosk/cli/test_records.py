@@ -70,7 +70,7 @@ def test_a_repeat_changes_nothing_even_once_the_zeros_are_gone_and_nobody_is_del
 
 
 def test_a_number_with_two_names_is_never_guessed_at(cli, imported, member):
-    result = imported("1000,Ann Lee", "1000,Bo Ek", f"{NUMBER},Someone Else", "1001,Cy Ng")
+    result = imported("1000,Ann Lee", "1000,Bo Ek", f"{NUMBER},Zoë Patel", "1001,Cy Ng")
     assert (result.exit_code, result.stderr.count("\n"), "line 3" in result.stderr) == (1, 2, True)
     assert (names(cli)[NUMBER], names(cli)["1001"], "1000" in names(cli)) == (NAME, "Cy Ng", False)
 
@@ -126,14 +126,53 @@ def test_erasing_leaves_no_trace_and_neither_an_import_nor_a_restore_brings_them
 
 
 def test_an_erasure_waits_for_an_unplugged_backup_disk(cli, member, tmp_path):
-    backup(cli, "--folder", tmp_path / "disk")
+    backup(cli), backup(cli, "--folder", tmp_path / "disk")
     (tmp_path / "disk").rename(tmp_path / "drawer")
+    (tmp_path / "disk").mkdir()  # as a mount point is left
     with pytest.raises(KioskError, match="traces may remain"):
         cli("members", "erase", NUMBER, "--yes")
+    with pytest.raises(KioskError, match="seems unplugged"):
+        backup(cli)
     (tmp_path / "drawer").rename(tmp_path / "disk")
     with open_database(default_database()) as db:
         look_after(db)
         assert traces(data_folder(), tmp_path / "disk") == [] and not is_purge_due(db)
+
+
+def test_a_disk_that_was_swapped_out_is_cleared_when_it_comes_back(cli, member, tmp_path):
+    backup(cli, "--folder", tmp_path / "disk")
+    (tmp_path / "disk").rename(tmp_path / "drawer")
+    backup(cli, "--forget", tmp_path / "disk")
+    cli("members", "erase", NUMBER, "--yes")
+    shutil.copytree(tmp_path / "drawer", tmp_path / "disk", dirs_exist_ok=True)
+    backup(cli)
+    assert traces(tmp_path / "disk") == []
+
+
+@pytest.mark.parametrize("imported_again", [True, False])
+def test_someone_whom_a_restore_took_out_is_still_erased_from_the_copies(cli, imported, imported_again):
+    imported("1,Ann Lee")
+    before = backup(cli)
+    imported(f"{NUMBER},{NAME}")
+    after = backup(cli)
+    cli("restore", before)
+    if imported_again:
+        imported(f"{NUMBER},{NAME}")
+    cli("members", "erase", NUMBER, "--yes")
+    cli("restore", after)
+    assert traces(data_folder()) == [] and list(names(cli)) == ["1"]
+
+
+def test_after_a_loss_the_newest_copy_still_knows_whose_consent_was_withdrawn_and_cautions_are_asked_again(cli, member):
+    older = backup(cli)
+    cli("restore", older)
+    with open_database(default_database()) as db:
+        assert (Members(db).require(NUMBER).consented, Members(db).require(NUMBER).cautions) == (True, None)
+    cli("members", "set", NUMBER, "--no-consent")
+    backup(cli)
+    default_database().unlink()
+    cli("restore", older)
+    assert not any(row["consented"] for row in cli("members", "list", "--json").rows)
 
 
 def test_restoring_over_a_ruined_database_keeps_it_and_still_knows_who_was_erased(cli, member, tmp_path):

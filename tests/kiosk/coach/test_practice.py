@@ -33,6 +33,9 @@ def play(posed):
         "right": posed("warrior-2", side="right"),
         "leaning": posed("warrior-2", "trunk-lean"),
         "bridge": posed("bridge"),
+        "low arm": posed("warrior-2", "arms-level"),
+        "flat": posed("corpse"),
+        "folded": posed("standing-forward-bend"),
     }
     bodies = {name: replace(body, joints=body.joints - [0, 0, 2.8]) for name, body in bodies.items()}
     opinions = {name: opinion_of_photo(resgcn(), body) for name, body in bodies.items()}
@@ -116,8 +119,8 @@ def test_a_pose_that_hurts_is_left_out_and_nothing_goes_on_until_they_say(play):
         steps, ("left", 30), Command.HURTS, Command.HURTS, ("standing", 30), Command.RESUME, ("bridge", 45)
     )
     after = said(events)[said(events).index(Line.HURTS) :]
-    assert "Rise out of the bend, lower your arms, and step in." in after or "We'll leave that pose out." in after
-    assert not any("Warrior" in text for text in after) and practice.ending is Ending.FINISHED
+    assert "Rise out of the bend, lower your arms, and step in." in after
+    assert not any("Warrior II," in text for text in after) and practice.ending is Ending.FINISHED
     assert [hold.pose for hold in of(Hold, events)] == ["warrior-2", "bridge"]
 
 
@@ -125,8 +128,63 @@ def test_easier_gives_the_easier_form_and_then_a_gentler_pose(play):
     practice, events = play(
         [("tree", 20)], ("standing", 9), Command.EASIER, ("standing", 1), Command.EASIER, ("standing", 6)
     )
-    assert "Rest your toes down, and hold a chair." in said(events)
+    assert "Stand on your left leg, and hold a chair." in said(events)
     assert practice.activity.showing.template.pose.slug == "mountain"
+
+
+@pytest.mark.parametrize("steps", [FLOOR, None])
+@pytest.mark.parametrize(
+    "commands", [[Command.PAUSE], [Command.STOP], [Command.PAUSE, Command.HURTS], [Command.HURTS] * 2]
+)
+def test_whatever_interrupts_a_pose_talks_them_out_of_it(play, steps, commands):
+    _, events = play(steps, ("bridge", 24), *commands, ("bridge", 8))
+    last_cut = max(number for number, notice in enumerate(of(Notice, events)) if notice.urgent)
+    assert "Lower your hips slowly." in said(events)[last_cut:]
+
+
+def test_nobody_is_talked_out_of_a_pose_that_they_have_left(play):
+    for steps in (FLOOR, None):
+        assert "Lower your hips slowly." not in said(play(steps, ("bridge", 24), ("standing", 7), Command.STOP)[1])
+
+
+def test_that_hurts_just_after_a_hold_means_that_pose_and_not_the_next(play):
+    steps = [("bridge", 10), ("easy", 20), ("bridge", 10)]
+    practice, events = play(steps, ("bridge", 34), Command.HURTS, ("standing", 15))
+    assert "Easy Seat." in said(events) and "We'll leave out Bridge." in said(events)
+    assert practice.left_out == {"bridge"} and practice.activity.showing.step == (1, 2)
+
+
+def test_falling_out_of_a_hold_is_answered_once(play):
+    _, events = play([("warrior-2", 40)], ("left", 35), ("standing", 40))
+    assert said(events).count(Line.COME_BACK) == 1 and of(Hold, events)[0].end_s == pytest.approx(35, abs=0.6)
+
+
+def test_an_easier_form_has_its_own_way_in_and_is_not_corrected_toward_the_full_pose(play):
+    full, eased = (play(WARRIOR, ("low arm", 50), cautions=cautions)[1] for cautions in ([], [Caution.SHOULDER]))
+    assert of(Cue, full) and not of(Cue, eased) and of(Hold, eased)[0].score > 95
+    assert not any("arms" in text for text in said(eased))
+
+
+def test_lying_flat_is_neither_pictured_nor_approved_for_someone_told_to_lie_on_their_side(play):
+    practice, events = play([("corpse", 60)], ("moving", 20), ("flat", 15), cautions=[Caution.PREGNANCY])
+    showing = practice.activity.showing
+    assert Line.REST not in said(events) and showing.held_s and not showing.in_pose
+    assert len(showing.template.figures(None, showing.easier)) == 0
+
+
+def test_easier_never_turns_a_rest_into_standing(play):
+    practice, _ = play([("corpse", 150)], ("flat", 25), Command.EASIER, Command.EASIER, ("flat", 5))
+    assert practice.activity.showing.template.pose.slug == "corpse"
+
+
+def test_the_opening_warning_is_said_whole_whatever_cuts_in(play):
+    notices = of(Notice, play(WARRIOR, ("standing", 0.5), ("gone", 4), Command.SKIP, ("gone", 20))[1])
+    whole = [a.text for a, b in pairwise(notices) if b.time_s >= a.time_s + a.seconds]
+    assert " ".join(text for text in whole if text in Line.OPENING) == Line.OPENING
+
+
+def test_someone_last_seen_bending_for_their_bag_is_signed_out_in_a_minute(play):
+    assert play(None, ("folded", 3), ("gone", 65))[0].ending is Ending.LEFT
 
 
 def test_free_practice_advises_against_a_pose_that_a_caution_rules_out_without_naming_the_caution(play):

@@ -124,7 +124,7 @@ def test_a_clicker_reaches_every_command(studio):
     studio.touch("Short")
     studio.wait_to_hear("Warrior II", "standing")
     studio.press(back)
-    assert studio.ear.heard[-1] == "Shorten your stance, bend less, hands on hips."
+    assert studio.ear.heard[-1] == "With hands on hips, step your feet a little wide."
     studio.press(forward)
     studio.wait_to_hear("Bridge")
     studio.press(blank)

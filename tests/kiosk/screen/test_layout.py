@@ -70,7 +70,15 @@ def test_every_cue_fits_the_caption_at_once_and_every_other_sentence_in_two_turn
 
     poses = catalogue().values()
     assert [cue for pose in poses for cue in pose.cues if turns(cue) > 1] == []
-    assert max(map(turns, sentences(*Line, *(text for pose in poses for text in (pose.enter, pose.leave))))) <= 2
+    assert (
+        max(
+            map(
+                turns,
+                sentences(*Line, *(text for pose in poses for text in (pose.enter, pose.leave, pose.enter_easier))),
+            )
+        )
+        <= 2
+    )
 
 
 def test_the_left_leg_is_lit_on_the_left_as_in_a_mirror(studio):

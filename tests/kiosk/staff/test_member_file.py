@@ -24,6 +24,8 @@ CLEAN = "Number,Name\n00417,Zoë Müller\n12,Seán O'Neil\n"
         CLEAN.replace("ë", "e\u0308").replace(" M", "\u00a0 M").encode(),
         "No.,SURNAME,First name,E-mail,Member #\n1,Müller,Zoë,z@example.org,=\"00417\"\n2,O'Neil,Seán,,'12\n".encode(),
         'Full Name;Notes;Membership ID\n Zoë Müller ;"a;\nb";00417\nSeán O\'Neil;;12\n'.encode(),
+        "#,Member,Membership Name,Mem No\n1,Zoë Müller,Gold,00417\n2,Seán O'Neil,Gold,12\n".encode(),
+        "User ID,Full Name,Surname\n00417,Zoë Müller,Müller\n12,Seán O'Neil,O'Neil\n".encode(),
         "Mitgliedsnummer;Vorname;Name\n00417;Zoë;Müller\n12;Seán;O'Neil\n".encode("cp1252"),
     ],
 )
@@ -51,6 +53,8 @@ def test_accents_survive_each_way_that_excel_saves_them(name, encoding):
         ("4.17E+11,Ann Lee", "rounded"),
         ('"1,204",Ann Lee', "as an amount"),
         ("Total,2", "not a member number"),
+        ("2,Total members", "not a name"),
+        ("01/02/2027,Printed", "is a date"),
         ("5,Lee, Ann", "more cells"),
         ('5,"Ann "Bee" Lee"', "quotation mark"),
     ],
@@ -68,10 +72,14 @@ def test_a_bad_row_is_reported_by_line_and_the_rest_are_read(row, cause):
         (b"PK\x03\x04", "workbook"),
         (b"00417,Ann Lee\n", "No heading"),
         (b"Member No,Member Number,Name\n", "could both be meant"),
+        (b"#,Name,Locker No\n", "could both be meant"),
+        (b"Ref,First name,Last name\n", '"Member number" was found among'),
+        ("No,Name\n1,Zoë Müller\n".encode("mac_roman"), "CSV UTF-8"),
+        ("No,Name\n1,Michał Nowak\n".encode("cp1250"), "CSV UTF-8"),
         (b"x" * (MAX_BYTES + 1), "at most 10 MB"),
         (b"Number,Name\n" + b"1,A\n" * 100_001, "at most 100,000 rows"),
     ],
-    ids=range(6),
+    ids=range(10),
 )
 def test_a_file_that_cannot_be_used_is_refused_with_the_cause(content, cause):
     with pytest.raises(KioskError, match=cause):
