@@ -35,6 +35,7 @@ system:
 	@$(PIP) --retries 0 --timeout 20 --no-deps torch --index-url https://download.pytorch.org/whl/cpu 2>/dev/null \
 		|| echo "torch's CPU build could not be fetched from its makers, so pip will choose one."
 	$(PIP) --editable '.[kinect]'
+	$(BIN)/python -c 'from kiosk.networks import compile_all; compile_all()'
 	@touch $@
 
 .venv/developing: .venv/installed

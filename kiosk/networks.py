@@ -3,6 +3,8 @@
 import contextlib
 import functools
 import hashlib
+import subprocess
+import sys
 from pathlib import Path
 
 import cv2
@@ -10,6 +12,7 @@ import numpy as np
 
 import gcn
 from gcn.recogniser import Network
+from kiosk.errors import KioskError
 from kiosk.locations import BODY_FIT_FILE, PHASES_FILE, RESGCN_FILE, cache_folder, weights_file
 from kiosk.onnx_runtime import open_session
 from kiosk.tracking.blazepose import BlazePose
@@ -43,8 +46,21 @@ def phase_labeller() -> Network:
 
 def load_all() -> None:
     """So that no frame waits for one, and a failure is reported once."""
-    for load in (blazepose, body_fit, resgcn, phase_labeller):
-        load()
+    compile_all()
+    blazepose()
+
+
+def compile_all() -> None:
+    for file_name in (BODY_FIT_FILE, RESGCN_FILE, PHASES_FILE):
+        _compiled(file_name)
+
+
+def _graph_of(file_name: str) -> bytes:
+    """In a process of its own, so that torch's 300 MB go when it does."""
+    tracing = subprocess.run([sys.executable, "-P", "-m", "kiosk.weights", file_name], capture_output=True)
+    if tracing.returncode:
+        raise KioskError(tracing.stderr.decode(errors="replace").strip() or f"{file_name} could not be compiled.")
+    return tracing.stdout
 
 
 @functools.cache
@@ -52,11 +68,9 @@ def _compiled(file_name: str) -> Network:
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in (weights_file(file_name), *_SOURCES)))
     path = cache_folder() / "networks" / f"{Path(file_name).stem}-{digest.hexdigest()[:16]}.onnx"
     try:
-        session = open_session(path.read_bytes())
+        session = open_session(path)
     except Exception:  # it is missing or damaged, and the runtime's errors share no base
-        from kiosk.weights import graph_of
-
-        graph = graph_of(file_name)
+        graph = _graph_of(file_name)
         session = open_session(graph)
         with contextlib.suppress(OSError), written_whole(path) as file:
             file.write(graph)

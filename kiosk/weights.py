@@ -1,5 +1,6 @@
-"""Our three networks as torch modules, with their trained weights."""
+"""Our three networks as torch modules, with their trained weights. As a program, it prints one's ONNX graph."""
 
+import sys
 from pathlib import Path
 from typing import TypeVar
 
@@ -48,3 +49,10 @@ def load_weights(module: _Module, path: Path) -> _Module:
             f"{path}: these are not weights for this release. Train again, or reinstall the kiosk."
         ) from error
     return module.eval()
+
+
+if __name__ == "__main__":
+    try:
+        sys.stdout.buffer.write(graph_of(sys.argv[1]))
+    except KioskError as refusal:
+        sys.exit(str(refusal))

@@ -27,6 +27,7 @@ class FreePractice:
         self._coach.uncorrected |= brief.left_out | {pose.slug for pose in poses if brief.cautions & set(pose.skip)}
         self._coach.eased |= {pose.slug for pose in poses if brief.cautions & set(pose.care)}
         self._warned: set[str] = set()
+        self._invited = False
         self._last: Step | None = None
         self._now_s = self._held_s = 0.0
         self._unsure_s = -_UNSURE_AGAIN_S
@@ -47,6 +48,9 @@ class FreePractice:
             if isinstance(event, Named) and event.template.pose.slug != STANDING_BY:
                 self._last = Step(event.template.pose, 0, False, event.side)
                 self._warn(self._last)
+        if self._script.is_quiet and not self._invited:
+            self._invited = True
+            self._script.add("" if self._last else Line.TAKE_A_POSE)
         if self._is_in_last:
             self._held_s = self._now_s
         if (
@@ -59,8 +63,7 @@ class FreePractice:
         return events
 
     def resume(self) -> None:
-        if self._last is None:
-            self._script.add(Line.TAKE_A_POSE)
+        """There is nothing to announce."""
 
     def halt(self) -> list[Event]:
         return self._coach.finish()

@@ -128,8 +128,9 @@ class Drafting:
                 return
             reason = f"{result[0].upper()}{result[1:]}."
             self._desk.voice.recite(sentences(Line.REFUSED, reason))
+            back = self._bench if self._draft else self._leave
             options = [Option("Try again", self._record, main=True)]
-            page = Choice("That take can't be used", "", lambda: options, self._bench if self._draft else self._leave)
+            page = Choice("That take can't be used", "", lambda: options, back, shape=(1, 3))
             self._desk.go(page, reason)
 
         self._desk.work(judge, show)

@@ -122,7 +122,7 @@ class Canvas:
         self.touchable(button, box, face)
         self.write(button.label, box.inflate(-min(box.width / 7, 48), -10), size, ink)
 
-    def row(self, buttons: Sequence[Button], box: FRect, widest: float = 440) -> None:
+    def row(self, buttons: Sequence[Button], box: FRect, widest: float = 480) -> None:
         """Ranged right, as a page's last line."""
         width = min(box.width, len(buttons) * (widest + GAP) - GAP)
         for button, place in zip(

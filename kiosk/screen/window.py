@@ -26,6 +26,8 @@ def has_display() -> bool:
 def open_window(full_screen: bool) -> Iterator[None]:
     pygame.display.init()
     pygame.font.init()
+    if pygame.display.get_driver() == "x11":  # every frame is drawn on the CPU, and OpenGL would only add 100 MB
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
     try:
         pygame.display.set_caption("Yoga Kiosk")
         pygame.display.set_mode(*(((0, 0), pygame.FULLSCREEN) if full_screen else (_WINDOW_PX, pygame.RESIZABLE)))

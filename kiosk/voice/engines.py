@@ -67,7 +67,7 @@ class Piper:
         return f"Delete {self.model} to fetch it again, or set YOGA_KIOSK_VOICE=pyttsx3."
 
     def start(self) -> Speak:
-        session = open_session(self.model.read_bytes(), keep_memory=False)
+        session = open_session(self.model, lean=True)
         from piper import PiperConfig, PiperVoice, SynthesisConfig  # only now that the runtime's reporting is off
 
         config = PiperConfig.from_dict(json.loads(Path(f"{self.model}.json").read_bytes()))

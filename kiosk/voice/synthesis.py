@@ -65,6 +65,8 @@ class Synthesiser:
             if self._closed:
                 raise EOFError
             if self._worker is None:
+                # Read by new processes only. Piper's working memory then goes back to the system after each phrase.
+                os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", "1000000")
                 context = multiprocessing.get_context("spawn")
                 ours, theirs = context.Pipe()
                 process = context.Process(target=_serve, args=(theirs, self._engine), name="speech", daemon=True)

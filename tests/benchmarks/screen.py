@@ -3,7 +3,9 @@
 python -m tests.benchmarks.screen FOLDER [WIDTHxHEIGHT]    (FOLDER keeps the rendered takes)
 """
 
+import contextlib
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -11,6 +13,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pygame
 from PIL import ImageGrab
 
@@ -44,7 +47,11 @@ def welcome_s(database):
 def peak_memory_mb(database, cache):
     """Of a guest's practice, with the speech process."""
     with subprocess.Popen([*command(database), "--guest"], env=os.environ | {"YOGA_KIOSK_CACHE": str(cache)}) as kiosk:
-        sizes = [time.sleep(0.5) or sum(each.memory_info().rss for each in family(kiosk.pid)) for _ in range(60)]
+        sizes = []
+        for _ in range(100):
+            time.sleep(0.25)
+            with contextlib.suppress(psutil.NoSuchProcess):
+                sizes.append(sum(each.memory_info().rss for each in family(kiosk.pid)))
         kiosk.terminate()
     return max(sizes) / 1e6
 
@@ -100,8 +107,10 @@ def main(folder, size="1920x1080"):
     with tempfile.TemporaryDirectory() as scratch, virtual_screen(size):
         first, again = (welcome_s(Path(scratch, "kiosk.db")) for _ in range(2))
         print(f"the welcome screen shows in {again:.1f} s, or {first:.1f} s with a new database")
-        first, again = (peak_memory_mb(Path(scratch, "kiosk.db"), Path(scratch, "cache")) for _ in range(2))
-        print(f"memory: {again:.0f} MB, or {first:.0f} MB with an empty cache")
+        first = peak_memory_mb(Path(scratch, "kiosk.db"), Path(scratch, "cache"))
+        shutil.rmtree(Path(scratch, "cache/speech"))
+        again = peak_memory_mb(Path(scratch, "kiosk.db"), Path(scratch, "cache"))
+        print(f"peak memory while speech is rendered: {again:.0f} MB, or {first:.0f} MB while the networks compile too")
         run_kiosk(takes, Path(scratch, "kiosk.db"), script)
 
 

@@ -27,7 +27,7 @@ from kiosk.capture.frame import Frame
 from kiosk.cli.shared import print_table
 from kiosk.coach.sight import Sight
 from kiosk.locations import cache_folder
-from kiosk.networks import phase_labeller, resgcn
+from kiosk.networks import compile_all, phase_labeller, resgcn
 from kiosk.pipeline import brief_for, sights
 from kiosk.screen.pages.welcome import Welcome
 from kiosk.store.database import open_database
@@ -107,7 +107,7 @@ def kiosk(folder, minutes=30):
     Camera.speed, live.time = SPEED, types.SimpleNamespace(monotonic=lambda: SPEED * time.monotonic())
     with tempfile.TemporaryDirectory() as scratch, virtual_screen():
         furnish(database := Path(scratch, "kiosk.db"))
-        resgcn()
+        compile_all()
         shutil.copytree(cache_folder() / "networks", Path(scratch, "networks"))
         os.environ["YOGA_KIOSK_CACHE"] = scratch
         run_kiosk(takes, database, lambda wall: visits(wall, float(minutes), samples, counts))
