@@ -54,7 +54,9 @@ def _way_in(step: Step) -> list[str]:
 
 class Guide:
     def __init__(self, steps: Sequence[Step], brief: Brief, script: Script) -> None:
-        self._steps, self._done = list(steps), list[Step]()
+        self._steps, self._done = list(steps), 0
+        self._before: Step | None = None  # the last one that they tried
+        self._entered: Step | None = None  # this one, as they were talked into it
         self._brief, self._script, self._cueing = brief, script, Cueing()
         self._stage = _Stage.ENTERING
         self._coach: StepCoach | None = None  # None while halted
@@ -77,11 +79,11 @@ class Guide:
 
     @property
     def showing(self) -> Showing:
-        step, coach, count = self.step, self._coach, len(self._done) + len(self._steps)
+        step, coach, count = self.step, self._coach, self._done + len(self._steps)
         if step is None:
             return Showing(step=(count, count))
         template = self._brief.templates[step.pose.slug]
-        shown = Showing("", template, step.side, step.easier, hold_s=step.hold_s, step=(len(self._done), count))
+        shown = Showing("", template, step.side, step.easier, hold_s=step.hold_s, step=(self._done, count))
         if self._stage is _Stage.LEAVING:
             return replace(shown, held_s=step.hold_s)
         if coach is None or coach.tally is None:
@@ -113,9 +115,9 @@ class Guide:
         if self._stage is _Stage.ENTERING:
             self._wait(step, coach, here)
         elif held_s >= step.hold_s:
-            way_out = self.way_out()
+            self._script.way_out = self.way_out()
             events += coach.finish()
-            self._script.add(way_out or Line.RELEASE)
+            self._script.add(self._script.way_out or Line.RELEASE)
             self._stage = _Stage.LEAVING
         elif (
             coach.tally and may_correct and self._help is _Help.NONE and self._now_s - coach.tally.end_s >= _CAME_OUT_S
@@ -126,10 +128,11 @@ class Guide:
 
     def resume(self) -> None:
         if self._stage is _Stage.LEAVING:
-            self._done.append(self._steps.pop(0))
-            self._has_begun = self._was_held = False
+            self._done += 1
+            self._move_on(self._steps.pop(0))
         self._stage, self._help, self._coach = _Stage.ENTERING, _Help.NONE, None
         if self.step:
+            self._entered = self.step
             self._coach = StepCoach(self.step, self._brief, self._cueing)
             self._script.add(*_way_in(self.step))
 
@@ -152,11 +155,15 @@ class Guide:
         return LONGEST_STEP_S if is_down else 0.0
 
     def way_out(self) -> str:
-        step, coach = self.step, self._coach
-        if step is None or coach is None:
+        """For the form that they were talked into, which they may not have left for an easier one."""
+        coach, entered = self._coach, self._entered
+        if coach is None or entered is None or self._stage is _Stage.LEAVING:
             return ""
-        is_in = self._now_s - coach.tally.end_s < _CAME_OUT_S if coach.tally else coach.match is not None
-        return step.way_out if is_in or self._stage is _Stage.LEAVING else ""
+        if coach.tally:
+            is_in = self._now_s - coach.tally.end_s < _CAME_OUT_S
+        else:
+            is_in = coach.match is not None or (self._has_begun and not coach.can_see_it)
+        return entered.way_out if is_in else ""
 
     def skip(self) -> list[Event]:
         """Both sides of the pose."""
@@ -172,11 +179,7 @@ class Guide:
             self._steps[-len(remaining) :] = [
                 replace(each, easier=each.easier or each.pose == step.pose) for each in remaining
             ]
-            if self._coach and self._stage is not _Stage.LEAVING:
-                self._coach.ease()
-                entering = self._stage is _Stage.ENTERING
-                self._script.cut_in(*self._steps[0].instructions if entering else [step.for_side(step.pose.easier)])
-            return []
+            return self._take_easier_form(self._coach) if self._coach and self._stage is not _Stage.LEAVING else []
         instead = suitable(step.pose.instead or "", brief.poses, brief.cautions, brief.level)
         if instead and not step.pose.rest and self._stage is not _Stage.LEAVING:
             steps = steps_for(instead, standing_in_s(instead, step.hold_s), brief.cautions)
@@ -186,26 +189,47 @@ class Guide:
 
     def leave_out(self) -> list[Pose]:
         """It takes a while to reach the button, so until a pose is held, the one before may be what hurt."""
-        suspects = self._steps[:1] if self._has_begun or not self._done else []
-        if not self._was_held:
-            suspects = [*self._done[-1:], *suspects]
+        suspects = self._steps[:1] if self._has_begun or self._before is None else []
+        if self._before and not self._was_held:
+            suspects = [self._before, *suspects]
         poses = list(dict.fromkeys(step.pose for step in suspects))
         self._steps, self._stage = [each for each in self._steps if each.pose not in poses], _Stage.ENTERING
         self._brief = replace(self._brief, left_out=self._brief.left_out | {pose.slug for pose in poses})
-        self._has_begun = self._was_held = False
+        self._move_on(self._before)
         return poses
+
+    def _move_on(self, before: Step | None) -> None:
+        self._before, self._has_begun, self._was_held = before, False, False
 
     @property
     def _remaining(self) -> list[Step]:
         return self._steps[1:] if self._stage is _Stage.LEAVING else self._steps
 
+    def _take_easier_form(self, coach: StepCoach) -> list[Event]:
+        """One with no figure is another position, so someone who is in the pose is talked out and in again."""
+        step, way_out = self._steps[0], self.way_out()
+        coach.ease()
+        if way_out and not coach.can_see_it:
+            events, self._script.way_out = self.halt(), way_out
+            self._script.cut_in()
+            self.resume()
+            return events
+        if way_out or self._stage is _Stage.HOLDING:
+            self._script.cut_in(step.for_side(step.pose.easier))
+        else:
+            self._entered = step
+            self._script.cut_in(*step.instructions)
+        return []
+
     def _swap_pose(self, steps: list[Step], line: Line) -> list[Event]:
-        step, running, way_out = self.step, self._coach is not None, self.way_out()
+        step, running = self.step, self._coach is not None
+        self._script.way_out = self._script.way_out or self.way_out()
         events = self.halt()
+        self._move_on(step if self._has_begun else self._before)
         while step and self.step and self.step.pose == step.pose:
             self._steps.pop(0)
         self._steps, self._stage = steps + self._steps, _Stage.ENTERING
-        self._script.cut_in(way_out, line)
+        self._script.cut_in(line)
         if running:
             self.resume()
         return events
@@ -242,4 +266,5 @@ class Guide:
     def _start(self, coach: StepCoach, side: Side | None, line: Line | None = None) -> None:
         coach.start(self._now_s, side)
         self._stage, self._help, self._was_held = _Stage.HOLDING, _Help.NONE, True
+        self._entered = self._entered and replace(self._entered, side=side)
         self._script.add(line or (Line.REST if self._steps[0].pose.rest else Line.HOLD))

@@ -58,7 +58,6 @@ class Practice:
         self.resting = False  # paused because something hurt
         self.left_out: set[str] = set()
         self._opened = False
-        self._way_out = ""  # that a command called for, until it has been said
 
     @property
     def sign_out_in_s(self) -> float:
@@ -85,8 +84,6 @@ class Practice:
         if not (self.paused or self.away or self.ending):
             self.active_s += elapsed_s
             events += self.activity.see(sight, self.presence.here)
-        if self.script.is_quiet:
-            self._way_out = ""
         if self.script.is_quiet and not sight.frame.trouble:
             self._help_framing()
         if self.activity.is_over and self.script.is_quiet and not (self.paused or self.ending):
@@ -97,7 +94,9 @@ class Practice:
         if self.ending:
             return []
         self._commanded_s, activity, events = self.now_s, self.activity, []
-        way_out = self._way_out = activity.way_out() or (self._way_out if self.paused else "")
+        if command in (Command.PAUSE, Command.HURTS, Command.STOP):
+            self.script.way_out = self.script.way_out or activity.way_out()
+        way_out = self.script.way_out
         match command:
             case Command.PAUSE if not self.paused:
                 self.paused, events = True, activity.halt()
@@ -111,10 +110,10 @@ class Practice:
             case Command.STOP:
                 events = activity.halt()
                 self._end(Ending.STOPPED, way_out, Line.STOPPED)
-            case Command.SKIP | Command.EASIER:
+            case Command.SKIP | Command.EASIER if not self.resting:
                 events = activity.skip() if command is Command.SKIP else activity.ease()
                 self._unpause()
-            case Command.RESUME if self.paused:
+            case Command.RESUME | Command.SKIP if self.paused:  # after a hurt, that pose is already skipped
                 self.script.cut_in()
                 self._unpause()
         return self._told(events)
@@ -148,7 +147,8 @@ class Practice:
             if unseen_s > 2 * AWAY_S:  # they were taken to be lying there, and get their minute from now
                 self._commanded_s = self.now_s
             if not self.paused:
-                self.script.cut_in(Line.PAUSED, Line.STEPPED_OFF if camera_works else self.activity.way_out())
+                self.script.way_out = "" if camera_works else self.activity.way_out()
+                self.script.cut_in(Line.PAUSED, Line.STEPPED_OFF if camera_works else self.script.way_out)
             return self.activity.halt()
         return []
 

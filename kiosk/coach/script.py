@@ -23,6 +23,7 @@ class Script:
         self._waiting: deque[str] = deque()
         self._urgent = False
         self._vital: list[str] = []
+        self.way_out = ""  # of a pose that the member may be in, until it has been said whole
 
     @property
     def is_quiet(self) -> bool:
@@ -46,7 +47,9 @@ class Script:
         return [Notice(now_s, text, speaking_s(text), urgent=not number) for number, text in enumerate(texts)]
 
     def cut_in(self, *texts: str) -> None:
-        """In place of what is being said and what is waiting."""
+        """In place of what is being said and what is waiting. Nobody is led on before they have been talked out."""
+        if self.way_out not in texts:
+            texts = self.way_out, *texts
         self.current, self._waiting, self._urgent = None, deque([*sentences(*texts), *self._vital]), True
 
     def tick(self, now_s: float) -> list[Notice]:
@@ -54,6 +57,8 @@ class Script:
             return []
         if self.current and self.current.text in self._vital:
             self._vital.remove(self.current.text)
+        if self.current and [self.current.text] == sentences(self.way_out)[-1:]:
+            self.way_out = ""
         self.current = None
         if not self._waiting:
             return []

@@ -44,8 +44,7 @@ class StepCoach:
         return self._cueing.standing if self.tally and self.in_pose else None
 
     def ease(self) -> None:
-        self._easier, self._cueing.standing = True, None
-        self._was_found &= self.can_see_it
+        self._easier, self._was_found, self._cueing.standing = True, False, None
         self._lose()
 
     def start(self, now_s: float, side: Side | None) -> None:

@@ -18,6 +18,7 @@ NOTICE = (255, 196, 77)
 # Capitals of 80 px, for whatever is read from the mat. The other sizes are read at arm's length.
 FAR, HEADING, LABEL, SMALL = 114, 76, 44, 34
 LEADING = 1.12
+LINE = FAR * LEADING + 2
 MARGIN, GAP, ROUND = 40, 20, 22
 
 

@@ -7,22 +7,23 @@ from kiosk.errors import KioskError
 from kiosk.store.names import searchable, tidy
 
 # Headings are compared without case, accents, spaces or punctuation. A membership's name is that of a plan.
-_PERSON = "(members?|customer|client|contact|user|person|mitglieds?|kunden|lid|socio|adherent)"
-_HOLDER = f"({_PERSON}|membership|mem|account|acct|agreement)"
+_PERSON = "(members?|customer|client|mitglieds?|kunden|lid|socio|adherent)"
+_HOLDER = f"({_PERSON}|membership|mem)"
 _NUMBER = "(number|num|no|nr|nummer|numero)"
-# The first of these that fits a column wins. The last is also what a column that only counts the rows is called.
+# The first of these that fits a column wins. An account may be a bank's, and the last may only count the rows.
 _NUMBER_HEADINGS = (
     f"{_HOLDER}{_NUMBER}|({_NUMBER}|n)(de|d)?{_HOLDER}",
     f"{_HOLDER}(id|code|ref)|id{_HOLDER}",
     f"{_HOLDER}?(card|barcode|badge|fob|(key)?tag)({_NUMBER}|id)?",
-    "number|nummer|numero|id",
+    "number|nummer|numero|(user|person|contact)?id",
+    f"(account|acct|agreement)({_NUMBER}|id)",
     f"{_NUMBER}|{_PERSON}",
 )
 _ANY_NUMBER = r"(\b(no|nr|number|id)\.?|#)$"
-_PHONE = "phone|mobile|tel|fax|house"
-_FULL_NAME = f"(full|{_PERSON})?names?|nom|nombre|naam|nomcomplet"
-_FIRST_NAME = f"{_PERSON}?(first|given|fore|christian|f)names?|first|vorname|prenom|voornaam"
-_LAST_NAME = f"{_PERSON}?(last|family|sur|second|l)name|last|family|nachname|apellidos?|achternaam"
+_PHONE = "phone|mobile|tel|fax|house|contact"
+_FULL_NAMES = (f"(full|{_PERSON})?names?|nom|nombre|naam|nomcomplet", "contact(name)?|displayname")
+_FIRST_NAMES = (f"{_PERSON}?(first|given|fore|christian|f)names?|first|vorname|prenom|voornaam", "preferredname")
+_LAST_NAME = f"{_PERSON}?(last|family|sur|second|l)name|nachname|apellidos?|achternaam"
 _MOST_COLUMNS, _LONGEST_HEADING = 500, 80
 
 
@@ -52,16 +53,18 @@ def _candidates(heading: Sequence[str]) -> tuple[list[int], list[list[int]]]:
     def fitting(pattern: str) -> list[int]:
         return [column for column, word in enumerate(words) if re.fullmatch(pattern, word)]
 
-    numbers = next(filter(None, map(fitting, _NUMBER_HEADINGS)), [])
+    def best(patterns: Sequence[str]) -> list[int]:
+        return next(filter(None, map(fitting, patterns)), [])
+
+    numbers = best(_NUMBER_HEADINGS)
     if numbers and numbers == fitting(_NUMBER_HEADINGS[-1]):
         others = (
             column for column, cell in enumerate(plain) if re.search(_ANY_NUMBER, cell) and not re.search(_PHONE, cell)
         )
         numbers = list(dict.fromkeys([*(fitting(_NUMBER) or numbers), *others]))
-    full, first, last = fitting(_FULL_NAME), fitting(_FIRST_NAME), fitting(_LAST_NAME)
-    if first or last:
-        # Beside one half of a name, "Name" is the other half.
-        parts = [first or full, fitting("tussenvoegsel"), last or full]
-    else:
-        parts = [full or [column for column in fitting(_PERSON) if column not in numbers]]
+    full = best(_FULL_NAMES) or [column for column in fitting(_PERSON) if column not in numbers]
+    first = best(_FIRST_NAMES)
+    last = fitting(_LAST_NAME) or (fitting("last|family") if first else [])
+    # Beside one half of a name, "Name" is the other half, or the whole.
+    parts = [first or full, fitting("tussenvoegsel"), last or full] if first or last else [full]
     return numbers, [part for part in parts if part]

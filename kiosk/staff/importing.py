@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
 
 from sqlite_utils import Database
 
@@ -12,9 +11,6 @@ from kiosk.store.database import writing
 from kiosk.store.erasure import digest, erasures
 from kiosk.store.members import Member, Members
 from kiosk.store.names import bare, searchable
-
-# Names this alike differ by a slip of the keyboard.
-_RESPELT = 0.88
 
 
 @dataclass
@@ -84,6 +80,5 @@ def import_members(db: Database, file: MemberFile, actor: str) -> Changes:
 def _may_be_someone_else(members: Members, member: Member, row: Row) -> bool:
     """A gym may give an old number to a new member, who must not inherit its history, PIN or consent."""
     words, others = (sorted(searchable(name).replace(",", " ").split()) for name in (member.name, row.name))
-    is_respelt = SequenceMatcher(None, " ".join(words), " ".join(others)).ratio() >= _RESPELT
     is_fuller = len(words) > 1 and set(words) <= set(others)
-    return not (is_respelt or is_fuller) and (member.consented or member.has_pin or members.has_history(member))
+    return not (words == others or is_fuller) and (member.consented or member.has_pin or members.has_history(member))

@@ -107,9 +107,12 @@ def _read_rows(
 
 
 def _name(parts: Sequence[str]) -> str:
-    """A first column that has the whole name is not given the surname twice."""
-    whole = len(parts) > 1 and searchable(parts[0]).endswith(f" {searchable(parts[-1])}")
-    name = clean_name(parts[0] if whole else " ".join(parts))
+    """A column that has the whole name is not given half of it twice."""
+    words = [set(searchable(part).replace(",", " ").split()) for part in parts]
+    whole = [
+        part for part, own in zip(parts, words, strict=True) if len(own) > 1 and all(each <= own for each in words)
+    ]
+    name = clean_name(whole[0] if whole else " ".join(parts))
     if _NO_NAME.fullmatch(name):
         raise KioskError(f"{name!r} is not a name.")
     return name

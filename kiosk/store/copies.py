@@ -39,13 +39,14 @@ def made_at(copy: Path) -> datetime:
 
 
 def backups_in(folder: Path, settings: Settings, suffix: str = "") -> list[Path]:
-    return list(folder.glob(f"yoga-kiosk-{settings.kiosk_id}-{_TIME_PATTERN}.db{suffix}"))
+    patterns = (f"yoga-kiosk-{each}-{_TIME_PATTERN}.db{suffix}" for each in {settings.kiosk_id, *settings.former_ids})
+    return [path for pattern in patterns for path in folder.glob(pattern)]
 
 
 def backups(settings: Settings, suffix: str = "") -> list[Path]:
     """Oldest first."""
     found = {path.resolve() for folder in settings.folders for path in backups_in(folder, settings, suffix)}
-    return sorted(found, key=lambda path: path.name)
+    return sorted(found, key=lambda path: path.name.split("-")[-1])
 
 
 def unplugged(settings: Settings) -> list[Path]:

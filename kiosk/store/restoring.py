@@ -37,12 +37,16 @@ def restore(database: Path, backup: Path, actor: str) -> Iterator[str]:
                 audit.log(incoming, actor, f"Restored the backup {backup.name}.")
                 with open_database(database) as db:
                     incoming.conn.backup(db.conn)
+                folder = read_settings(incoming).backup_folder
                 members, sessions = incoming["members"].count, incoming["sessions"].count
         except sqlite3.Error as error:
             raise KioskError(f"{backup}: it could not be restored ({error}). Nothing was lost.") from error
         finally:
             copies.remove(staged)
     yield f"Restored {backup}: {members} members and {sessions} sessions."
+    if notes is None:
+        yield f"Its accounts are now this kiosk's, and backups go to {folder}."
+        yield "If you have used another backup folder since, choose it again, so that erasures reach it."
     yield from notes or []
     if aside:
         yield f"The database that it replaced is now {aside}"
@@ -62,7 +66,7 @@ def _stage(backup: Path, staged: Path) -> None:
 
 
 def _set_aside(database: Path, incoming: Database) -> tuple[Path | None, list[str] | None]:
-    """Where it went, and notes on how it differed. They are None if it was missing, new or too damaged to read."""
+    """Where it went, and notes on how it differed. They are None if it was missing, unreadable or another one."""
     if not database.exists():
         return None, None
     aside, notes = copies.aside_path(database), None
@@ -93,17 +97,19 @@ def _is_sound(database: Path) -> bool:
 def _carry_over(later: Database, incoming: Database) -> list[str] | None:
     """What must outlive a restore: erasures, the log, withdrawn consent, and where backups go."""
     _learn(later, incoming)
-    if read_settings(later).kiosk_id != read_settings(incoming).kiosk_id:
-        if not (later["members"].count or later["sessions"].count):
-            return None
-        return ["That backup is another kiosk's, and its accounts and backup folder are now this one's."]
+    if (replaced := read_settings(later)).kiosk_id != (kept := read_settings(incoming)).kiosk_id:
+        store_settings(incoming, former_ids=" ".join({*kept.former_ids, replaced.kiosk_id, *replaced.former_ids}))
+        store_filled_folders(incoming, [*kept.filled_folders, *replaced.filled_folders])
+        return None
     with writing(incoming):
         withdrawn = later.execute("select id from members where consented is null")
         incoming.conn.executemany("update members set consented = null where id = ?", withdrawn)
         store_settings(incoming, **dict(later.execute("select name, value from settings").fetchall()))
-    kept = {account.id for account in Accounts(later).all()}
+    accounts = {account.id for account in Accounts(later).all()}
     return [
-        f"The account {each.name} is back as it was then." for each in Accounts(incoming).all() if each.id not in kept
+        f"The account {each.name} is back as it was then."
+        for each in Accounts(incoming).all()
+        if each.id not in accounts
     ]
 
 
@@ -122,7 +128,9 @@ def _learn_from_copies(incoming: Database, database: Path, is_lost: bool) -> Non
         with contextlib.suppress(sqlite3.Error), copies.read_copy(path) as copy:
             _learn(copy, incoming)
             if is_lost and read_settings(copy).kiosk_id == read_settings(incoming).kiosk_id:
-                filled = read_settings(incoming).filled_folders
+                known = read_settings(incoming)
                 _carry_over(copy, incoming)
-                store_filled_folders(incoming, [*filled, *read_settings(incoming).filled_folders])
+                learnt = read_settings(incoming)
+                store_filled_folders(incoming, [*known.filled_folders, *learnt.filled_folders])
+                store_settings(incoming, former_ids=" ".join({*known.former_ids, *learnt.former_ids}))
                 is_lost = False

@@ -24,6 +24,7 @@ class Settings:
     filled_folders: tuple[Path, ...]  # those that held its backups when they were last seen
     last_backup: str | None
     backup_trouble: str | None
+    former_ids: tuple[str, ...]  # of databases that a restore replaced, whose backups are still this kiosk's
 
     @property
     def folders(self) -> list[Path]:
@@ -42,6 +43,7 @@ def read_settings(db: Database) -> Settings:
         tuple(map(Path, json.loads(values.get("filled_folders", "[]")))),
         values.get("last_backup"),
         values.get("backup_trouble") or None,
+        tuple(values.get("former_ids", "").split()),
     )
 
 

@@ -14,20 +14,14 @@ from kiosk.coach.lines import Line
 from kiosk.coach.practice import Command, Practice
 from kiosk.coach.sight import Sight
 from kiosk.screen.canvas import Button, Canvas, Look, cut, grid
-from kiosk.screen.mannequin import draw_figure
 from kiosk.screen.mirror import Mirror
 from kiosk.screen.pages.page import Action, Page
-from kiosk.screen.pages.stage import LINE, Stage
-from kiosk.screen.theme import CALM, LABEL, NOTICE, PAPER, QUIET, SMALL, TRACK, Colour
+from kiosk.screen.pages.stage import Stage
+from kiosk.screen.pose_card import PoseCard, side_label
+from kiosk.screen.theme import CALM, LABEL, NOTICE, PAPER, QUIET, TRACK, Colour
 from kiosk.voice.voice import Voice
-from poses.correction import Move, mending_move
-from poses.geometry import yaw_matrix
-from poses.likeness import heading_rad
-from poses.skeleton import Array
 
 _FIXED_S = 3.0
-# With no timer, the ring goes round once in this long.
-_LAP_S = 30.0
 _COUNTDOWN_S = 45.0
 # A presentation clicker sends Page Down and Page Up or the arrows, and B, a full stop, F5 or Escape.
 _KEYS = {
@@ -53,31 +47,21 @@ class Practising(Page):
         hide_scores: bool,
     ) -> None:
         self.practice = practice
-        self._voice, self._hear, self._ended, self._hide_scores = voice, hear, ended, hide_scores
-        self._mirror, self._trouble = Mirror(), ""
+        self._voice, self._hear, self._ended = voice, hear, ended
+        self._mirror, self._card, self._trouble = Mirror(), PoseCard(hide_scores), ""
         self._fixed_s = float("-inf")
         self._standing: Cue | None = None
         self._name = ""  # of a pose that has been recognised, until there is a gap to say it in
-        self._subject: object = None
-        self._figure: Array | None = None
-        self._turned = False
-        self._moves: tuple[Move | None, Move | None] = None, None  # on the member, and on the figure
 
     def see(self, sight: Sight) -> bool:
         self._mirror.see(sight)
         self._trouble = sight.frame.trouble or ""
         events = self.practice.see(sight)
         showing = self.practice.activity.showing
-        self._turn_figure(showing, sight)
-        if showing.cue is not self._standing:
-            if self._standing:
-                self._voice.unsay(self._standing.text)
-            self._standing, self._moves = showing.cue, (None, None)
-            if showing.cue and showing.cue.broken and sight.skeleton and self._figure is not None:
-                own, shown = (mending_move(showing.cue.broken, body) for body in (sight.skeleton.joints, self._figure))
-                # The figure's is the surer, since the member's own rests on the very joints that are astray.
-                if own and shown:
-                    self._moves = own._replace(direction=shown.direction), shown
+        self._card.see(showing, sight.skeleton)
+        if self._standing and showing.cue is not self._standing:
+            self._voice.unsay(self._standing.text)
+        self._standing = showing.cue
         self._tell(events)
         return True
 
@@ -125,24 +109,18 @@ class Practising(Page):
         stage, showing = Stage.on(canvas), self.practice.activity.showing
         if self.practice.resting:  # no pose is held up to someone who is hurting
             showing = Showing(step=showing.step)
-        self._mirror.draw(canvas, stage.mirror, showing, self._moves[0])
+        self._mirror.draw(canvas, stage.mirror, showing, self._card.members_move)
         self._draw_title(canvas, stage, showing)
-        self._draw_card(canvas, stage.card, showing)
+        canvas.card(stage.card)
+        if showing.template:
+            self._card.draw(canvas, stage.card, showing)
+        elif not (showing.step or self.practice.resting):
+            canvas.write(
+                "The pose that you hold will show here.", stage.card.inflate(-120, -40), LABEL, QUIET, plain=True
+            )
         text, colour, shown_s = self.caption
         canvas.announce(text, stage.caption, colour, shown_s=shown_s)
         stage.draw_controls(canvas, self._controls())
-
-    def _turn_figure(self, showing: Showing, sight: Sight) -> None:
-        """Once the member is in the pose, the figure faces the way that they do."""
-        subject = showing.template, showing.side, showing.easier
-        if subject != self._subject:
-            self._subject, self._turned = subject, False
-            self._figure = next(
-                iter(showing.template.figures(showing.side, showing.easier) if showing.template else ()), None
-            )
-        if showing.in_pose and not self._turned and self._figure is not None and sight.skeleton:
-            eighths = round(float(heading_rad(self._figure, sight.skeleton.joints)) / (math.pi / 4))
-            self._figure, self._turned = self._figure @ yaw_matrix(eighths * math.pi / 4).T, True
 
     def _controls(self) -> list[Button]:
         def button(label: str, command: Command, look: Look = "plain") -> Button:
@@ -166,46 +144,11 @@ class Practising(Page):
                 canvas.card(place if number == done else place.inflate(0, -5), CALM if number <= done else TRACK)
         title = stage.title.copy()
         if showing.side and not canvas.portrait:
-            canvas.announce(f"{showing.side.title()} side", cut(title, "right", 540, 0), QUIET, "right")
-        name = (
-            showing.template.pose.name
-            if showing.template
-            else "Resting"
-            if self.practice.resting
-            else ""
-            if showing.step
-            else "Free practice"
-        )
+            canvas.announce(side_label(showing), cut(title, "right", 540, 0), QUIET, "right")
+        name = "" if showing.step else "Free practice"
+        if showing.template or self.practice.resting:
+            name = showing.template.pose.name if showing.template else "Resting"
         canvas.announce(name, title, align="centre" if canvas.portrait else "left", shown_s=self.practice.now_s)
-
-    def _draw_card(self, canvas: Canvas, card: FRect, showing: Showing) -> None:
-        canvas.card(card)
-        if showing.template is None:
-            hint = "" if showing.step or self.practice.resting else "The pose that you hold will show here."
-            canvas.write(hint, card.inflate(-120, -40), LABEL, QUIET, plain=True)
-            return
-        box = card.inflate(-44, -36)
-        numbers = cut(box, "right", 540) if canvas.portrait else cut(box, "bottom", 224, 6)
-        if canvas.portrait:
-            side = cut(numbers, "top", LINE, 4)
-            canvas.announce(f"{showing.side.title()} side" if showing.side else "", side, QUIET)
-        if self._figure is None:
-            canvas.announce("Easier form", box, QUIET)
-        else:
-            draw_figure(canvas, box, self._figure, showing.cue.joints if showing.cue else (), self._moves[1])
-        scored = showing.score is not None and not self._hide_scores
-        ring, score = grid(numbers, 2, 1, 0) if scored else (numbers, numbers)
-        held_s = showing.held_s or 0
-        seconds = math.ceil(max(showing.hold_s - held_s, 0)) if showing.hold_s else int(held_s)
-        canvas.ring(ring, held_s / showing.hold_s if showing.hold_s else held_s % _LAP_S / _LAP_S)
-        canvas.announce(
-            f"{seconds}" if seconds < 100 else f"{round(seconds / 60)}m",
-            ring,
-            QUIET if showing.held_s is None else PAPER,
-        )
-        if scored:
-            canvas.write("alignment", cut(score, "bottom", 60, -20), SMALL, QUIET, plain=True)
-            canvas.announce(f"{showing.score:.0f}", score, CALM)
 
     def _obey(self, command: Command) -> None:
         self._tell(self.practice.obey(command))

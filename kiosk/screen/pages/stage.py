@@ -6,9 +6,7 @@ from typing import NamedTuple, Self
 from pygame import FRect
 
 from kiosk.screen.canvas import Button, Canvas, cut, grid
-from kiosk.screen.theme import FAR, LEADING, SMALL
-
-LINE = FAR * LEADING + 2
+from kiosk.screen.theme import LINE, SMALL
 
 
 class Stage(NamedTuple):

@@ -70,7 +70,7 @@ def test_a_repeat_changes_nothing_even_once_the_zeros_are_gone_and_nobody_is_del
 
 
 def test_a_number_with_two_names_is_never_guessed_at(cli, imported, member):
-    result = imported("1000,Ann Lee", "1000,Bo Ek", f"{NUMBER},Zoë Patel", "1001,Cy Ng")
+    result = imported("1000,Ann Lee", "1000,Bo Ek", f"{NUMBER},Zoa Quillfeather", "1001,Cy Ng")
     assert (result.exit_code, result.stderr.count("\n"), "line 3" in result.stderr) == (1, 2, True)
     assert (names(cli)[NUMBER], names(cli)["1001"], "1000" in names(cli)) == (NAME, "Cy Ng", False)
 
@@ -173,6 +173,19 @@ def test_after_a_loss_the_newest_copy_still_knows_whose_consent_was_withdrawn_an
     default_database().unlink()
     cli("restore", older)
     assert not any(row["consented"] for row in cli("members", "list", "--json").rows)
+
+
+def test_a_kiosk_that_was_used_between_a_loss_and_the_restore_still_minds_both_sets_of_backups(cli, member):
+    older = backup(cli)
+    cli("members", "set", NUMBER, "--no-consent")
+    backup(cli)
+    default_database().unlink()
+    cli("members", "add", NUMBER, NAME)
+    backup(cli)
+    cli("restore", older)
+    assert not any(row["consented"] for row in cli("members", "list", "--json").rows)
+    cli("members", "erase", NUMBER, "--yes")
+    assert traces(data_folder()) == []
 
 
 def test_restoring_over_a_ruined_database_keeps_it_and_still_knows_who_was_erased(cli, member, tmp_path):

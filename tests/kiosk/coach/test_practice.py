@@ -142,6 +142,33 @@ def test_whatever_interrupts_a_pose_talks_them_out_of_it(play, steps, commands):
     assert "Lower your hips slowly." in said(events)[last_cut:]
 
 
+@pytest.mark.parametrize("first", [Command.SKIP, Command.PAUSE])
+@pytest.mark.parametrize("second", [Command.SKIP, Command.EASIER, Command.HURTS, Command.STOP])
+def test_a_second_press_does_not_cut_off_the_way_out(play, first, second):
+    _, events = play(
+        [("bridge", 30), *WARRIOR, ("tree", 20)], ("bridge", 28), first, ("bridge", 0.3), second, ("bridge", 8)
+    )
+    last_cut = max(number for number, notice in enumerate(of(Notice, events)) if notice.urgent)
+    assert "Lower your hips slowly." in said(events)[last_cut:][:2]
+
+
+def test_that_hurts_just_after_a_skip_means_the_skipped_pose_and_only_carry_on_goes_on(play):
+    script = ("bridge", 28), Command.SKIP, ("bridge", 1), Command.HURTS, Command.EASIER, ("standing", 20)
+    practice, _ = play([("bridge", 30), *WARRIOR], *script)
+    assert practice.left_out == {"bridge"} and practice.paused
+
+
+def test_an_easier_form_in_another_position_is_reached_by_way_of_the_full_poses_exit(play):
+    practice, _ = play([("corpse", 60)], ("flat", 22))
+    events = practice.obey(Command.EASIER)
+    assert said(events) == ["Roll to one side, and sit up slowly."] and practice.activity.showing.easier
+
+
+def test_someone_whose_easier_form_is_not_recognised_is_not_told_to_come_back(play):
+    _, events = play([("warrior-2", 40)], ("left", 30), Command.EASIER, ("standing", 40))
+    assert Line.COME_BACK not in said(events) and any(text.startswith("Rise out") for text in said(events))
+
+
 def test_nobody_is_talked_out_of_a_pose_that_they_have_left(play):
     for steps in (FLOOR, None):
         assert "Lower your hips slowly." not in said(play(steps, ("bridge", 24), ("standing", 7), Command.STOP)[1])
@@ -210,6 +237,13 @@ def test_the_rules_of_speaking_hold_in_any_flow(play, script):
     assert all(earlier.end_s <= later.start_s for earlier, later in pairwise(holds))
     notices = of(Notice, events)
     assert all(b.urgent or b.time_s >= a.time_s + a.seconds for a, b in pairwise(notices))
+
+
+@settings(max_examples=8)
+@given(st.lists(lines, max_size=5), st.sampled_from(["standing", "moving", "gone"]))
+def test_a_flow_always_comes_to_an_end_with_no_further_touch(play, script, afterwards):
+    practice, _ = play([("bridge", 12)], ("standing", 2), *script, Command.RESUME, (afterwards, 200))
+    assert practice.ending
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,8 @@ CLEAN = "Number,Name\n00417,Zoë Müller\n12,Seán O'Neil\n"
         "No.,SURNAME,First name,E-mail,Member #\n1,Müller,Zoë,z@example.org,=\"00417\"\n2,O'Neil,Seán,,'12\n".encode(),
         'Full Name;Notes;Membership ID\n Zoë Müller ;"a;\nb";00417\nSeán O\'Neil;;12\n'.encode(),
         "#,Member,Membership Name,Mem No\n1,Zoë Müller,Gold,00417\n2,Seán O'Neil,Gold,12\n".encode(),
+        "ID,Name,Contact No,Account No,Family\n00417,Zoë Müller,077,88,Yes\n12,Seán O'Neil,078,89,No\n".encode(),
+        "Member No,Full Name,First Name\n00417,Zoë Müller,Zoë\n12,Seán O'Neil,Seán\n".encode(),
         "User ID,Full Name,Surname\n00417,Zoë Müller,Müller\n12,Seán O'Neil,O'Neil\n".encode(),
         "Mitgliedsnummer;Vorname;Name\n00417;Zoë;Müller\n12;Seán;O'Neil\n".encode("cp1252"),
     ],
