@@ -62,11 +62,11 @@ class Mat:
     name, live, still = "mat", False, False
 
     def __init__(self, recordings, fps=FPS):
-        self.take, self._recordings, self._fps = None, recordings, fps
+        self.take, self.recordings, self._fps = None, recordings, fps
 
     def __iter__(self):
         for number in itertools.count():
-            frames = self._recordings[self.take]
+            frames = self.recordings[self.take]
             yield replace(frames[number % len(frames)], time_s=number / self._fps)
 
     def close(self):

@@ -92,7 +92,10 @@ def open_for_reading(path: Path) -> Iterator[Database]:
                     raise trouble
             except sqlite3.Error:
                 raise trouble from None
-        yield db
+        try:
+            yield db
+        except sqlite3.Error as error:
+            raise DatabaseTrouble.of(path, error) from error
 
 
 @contextlib.contextmanager

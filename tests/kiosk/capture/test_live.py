@@ -10,6 +10,7 @@ import pytest
 from kiosk.capture.kinect import Kinect
 from kiosk.capture.kinect_sdk import load_sdk
 from kiosk.capture.live import TROUBLE, Live, Patience
+from kiosk.capture.sources import open_source
 from kiosk.errors import KioskError
 from kiosk.simulation.practice import Attempt
 
@@ -108,3 +109,8 @@ def test_a_device_that_will_not_start_is_not_stopped(bench):
     bench.start = refuse
     with pytest.raises(KioskError, match="would not start"):
         Kinect()
+
+
+def test_a_kiosk_that_waits_for_its_camera_starts_without_one_and_says_so():
+    with contextlib.closing(open_source("webcam:97", wait=True)) as source:
+        assert first(source, lambda frame: frame.trouble).picture is None

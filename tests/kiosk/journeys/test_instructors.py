@@ -3,6 +3,7 @@ from kiosk.locations import default_database
 from kiosk.store.database import open_database
 from kiosk.store.history import sessions
 from kiosk.store.templates import Templates
+from tests.studio import Recordings
 
 
 def sign_in(studio):
@@ -10,8 +11,6 @@ def sign_in(studio):
 
 
 def test_an_instructor_records_a_new_pose_and_a_member_is_graded_on_it(studio):
-    from tests.studio import Recordings
-
     sign_in(studio)
     studio.touch("New pose", *"High", "Space", "Shift", *"Plank", "Done", "Other", "Once")
     studio.wait_to_hear("Three", "standing")
@@ -24,7 +23,7 @@ def test_an_instructor_records_a_new_pose_and_a_member_is_graded_on_it(studio):
     assert studio.page.practice.activity.showing.score > 95
     studio.touch("Stop", "Publish", "Sign out")
 
-    studio.mat._recordings = Recordings(seed=8)  # another body, in another room
+    studio.mat.recordings = Recordings(seed=8)  # another body, in another room
     studio.touch("Start as a guest", "None of these", "Free practice")
     studio.wait(3, None)
     studio.wait(6, "plank")
@@ -55,6 +54,20 @@ def test_a_faulty_take_and_a_forbidden_cue_are_refused_and_edits_stay_a_draft(st
         published, draft = store.published()["warrior-2"], store.newest()["warrior-2"]
     assert (published.version, draft.version, len(published.pose.checks) - len(draft.pose.checks)) == (1, 2, 1)
     assert "Instructor" in studio.labels
+
+
+def test_a_twin_is_pointed_out_a_wrong_side_is_swapped_and_a_limit_loosens_only_so_far(studio):
+    sign_in(studio)
+    studio.touch("New pose", *"Twin", "Done", "Standing", "On each side")
+    studio.wait_to_hear(Line.TAKEN, "warrior right")
+    assert "looks like Warrior II" in studio.page.message
+    studio.touch("I led with my right", "Checks and cues", "Guide your front knee out, toward your little toe.")
+    studio.touch(*["Looser"] * 6)
+    assert "as loose as it goes" in studio.page.message
+    studio.touch("Done", "Back")
+    with open_database(default_database()) as db:
+        [check] = Templates(db).newest()["twin"].pose.checks
+    assert (check.limb, check.limit_deg) == ("left", 20)
 
 
 def test_a_wrong_pin_opens_nothing(studio):

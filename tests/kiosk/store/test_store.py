@@ -110,3 +110,12 @@ def test_a_database_of_the_first_format_opens_whole(path):
         assert list(sessions(db)) == [(Session("s", None, "2026-12-01T10:00:00.000+00:00", seconds=9), [GRADED])]
         assert list(db.execute("select pose, started from cues")) == [("warrior-2", "2026-12-01T10:00:00.000+00:00")]
     assert path.stat().st_mode & 0o777 == 0o600
+
+
+def test_one_write_that_can_never_work_does_not_hold_up_the_rest(path):
+    recorder = Recorder(path)
+    recorder.keep(lambda db: db.execute("insert into sessions (id) values ('no start')"))
+    recorder.keep(partial(save_hold, session=Session(), hold=UNNAMED))
+    recorder.close()
+    with open_database(path) as db:
+        assert [holds for _, holds in sessions(db)] == [[UNNAMED]]
