@@ -36,7 +36,7 @@ from kiosk.store.recorder import Recorder
 from tests.benchmarks.live import Camera, family, filmed, run_kiosk, touch, virtual_screen, wait
 from tests.screens import furnish
 
-# The kiosk's clock runs this much faster than the real one, which keeps the tracker and the screen flat out.
+# The kiosk's clock runs this much faster than the real one, and its camera sends as many times more frames.
 SPEED = 3
 
 

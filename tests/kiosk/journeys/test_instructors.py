@@ -70,6 +70,17 @@ def test_a_twin_is_pointed_out_a_wrong_side_is_swapped_and_a_limit_loosens_only_
     assert (check.limb, check.limit_deg) == ("left", 20)
 
 
+def test_rewording_the_front_arms_cue_leaves_the_back_arms_alone(studio):
+    sign_in(studio)
+    studio.touch("Warrior II", "Checks and cues", "More (1 of 2)")
+    row = studio.labels.index("Raise your front arm to shoulder height.")
+    studio.wall.desk.display.buttons[row + 4][1].action()
+    studio.page.text = ""
+    studio.scan("Lift  your front arm.")
+    assert "Lift your front arm." in studio.labels and studio.labels.count("Reword") == 5
+    assert "Raise your back arm to shoulder height." in studio.labels
+
+
 def test_a_wrong_pin_opens_nothing(studio):
     studio.touch("Instructor", "Test Instructor", *"2468", "OK")
     assert "not right" in studio.page.message and "New pose" not in studio.labels
