@@ -17,7 +17,7 @@ from kiosk.whole_file import written_whole
 from poses.skeleton import JOINT_COUNT, Array, Skeleton
 
 # Raise this when the tracker changes, so that cached skeletons are made again.
-_CACHE_VERSION = 2
+_CACHE_VERSION = 3
 _CLEAR_SHARE = 0.85
 
 
