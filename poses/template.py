@@ -32,14 +32,14 @@ Name = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME), AfterValidat
 Degrees = Annotated[float, Field(ge=-360, le=360)]
 _Metres = Annotated[float, Field(ge=-10, le=10)]
 Body = Annotated[tuple[tuple[_Metres, _Metres, _Metres], ...], Field(min_length=JOINT_COUNT, max_length=JOINT_COUNT)]
-OTHER_SIDE = {"left": "right", "right": "left", "Left": "Right", "Right": "Left"}
+_OTHER_SIDE = {"left": "right", "right": "left", "Left": "Right", "Right": "Left"}
 
 
 def for_other_side(sentence: str) -> str:
     """The "right" of "right under your hands" is no side."""
     return re.sub(
         r"\b([Ll]eft|[Rr]ight(?! (under|over|above|below|beside|next|between|away|through)))\b",
-        lambda word: OTHER_SIDE[word[0]],
+        lambda word: _OTHER_SIDE[word[0]],
         sentence,
     )
 
@@ -117,7 +117,7 @@ class Check(Probe):
 
     def mirrored(self) -> Self:
         """The same check for the other side of the body."""
-        return self.model_copy(update={"limb": OTHER_SIDE[self.limb], "say": self.say and for_other_side(self.say)})
+        return self.model_copy(update={"limb": _OTHER_SIDE[self.limb], "say": self.say and for_other_side(self.say)})
 
 
 class Pose(Record):

@@ -15,11 +15,12 @@ def list_flows(context: typer.Context, as_json: AsJson = False) -> None:
     """List the flows, each as it is written."""
     from kiosk.store.library import Library
     from poses.flows import minutes, plan
+    from poses.template import TOP_LEVEL
 
     with open_db(context) as db:
         library, rows = Library.read(db), []
     for flow in library.flows.values():
-        steps = plan(flow, library.poses, level=3)
+        steps = plan(flow, library.poses, level=TOP_LEVEL)
         level = max((step.pose.level for step in steps), default=1)
         rows.append([flow.slug, flow.name, f"{minutes(steps):.0f}", str(level), flow.about])
         if as_json:

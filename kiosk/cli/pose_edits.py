@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kiosk.cli.poses import Slug, announce_draft
-from kiosk.cli.shared import COMMAND_LINE, database_path, open_templates
+from kiosk.cli.shared import COMMAND_LINE, open_templates
 from kiosk.errors import KioskError
 from poses.cautions import Caution
 
@@ -40,7 +40,7 @@ def edit(
 
     from poses.editing import RefusedEdit, edited
 
-    with open_templates(database_path(context)) as store:
+    with open_templates(context) as store:
         template = store.require(slug)[-1]
         checks = _with_row_changed(list(template.pose.checks), row, limit, say)
         for name in drop or []:
@@ -79,7 +79,7 @@ def export_pack(
     """Write published templates to a pose pack."""
     from kiosk.pose_packs import write_pack
 
-    with open_templates(database_path(context)) as store:
+    with open_templates(context) as store:
         published = store.published()
     wanted = list(dict.fromkeys(slug.strip().lower() for slug in slugs or published))
     if missing := [slug for slug in wanted if slug not in published]:
@@ -97,7 +97,7 @@ def import_pack(
     from kiosk.pose_packs import read_pack
 
     templates = read_pack(file)
-    with open_templates(database_path(context)) as store:
+    with open_templates(context) as store:
         added = store.merge(templates, COMMAND_LINE if publish else None)
     state = "published" if publish else "drafts until `yoga-kiosk poses publish`"
     print(f"Added {added} of the pack's {len(templates)} poses" + (f"; they are {state}." if added else "."))

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kiosk.cli.shared import COMMAND_LINE, AsJson, database_path, open_templates, print_json, print_table
+from kiosk.cli.shared import COMMAND_LINE, AsJson, open_templates, print_json, print_table
 from kiosk.errors import KioskError
 from poses.families import Family
 
@@ -35,7 +35,7 @@ def _status(template: "Template", published: dict[str, "Template"]) -> str:
 @app.command("list")
 def list_poses(context: typer.Context, as_json: AsJson = False) -> None:
     """List every pose, with the version that grades it."""
-    with open_templates(database_path(context)) as store:
+    with open_templates(context) as store:
         published = store.published()
         templates = [*published.values(), *(each for slug, each in store.newest().items() if slug not in published)]
     if as_json:
@@ -62,7 +62,7 @@ def list_poses(context: typer.Context, as_json: AsJson = False) -> None:
 @app.command()
 def show(context: typer.Context, slug: Slug, as_json: AsJson = False) -> None:
     """Show a pose's versions, and the newest one's words, cautions and checks."""
-    with open_templates(database_path(context)) as store:
+    with open_templates(context) as store:
         versions, published = store.require(slug), store.published()
     template, pose = versions[-1], versions[-1].pose
     if as_json:
@@ -113,13 +113,13 @@ def record(
     """Record a draft template from the steady part of a take. It grades nobody until it is published."""
     from kiosk.takes import template_from
 
-    with open_templates(database_path(context)) as store:
+    with open_templates(context) as store:
         known = store.newest()
     previous = known.get(slug)
     changes = {key: value for key, value in {"name": name, "family": family, "two_sided": two_sided}.items() if value}
     pose = _pose(slug, previous, changes)
     template = template_from(source or ["kinect"], pose, known, typer.echo)
-    with open_templates(database_path(context)) as store:
+    with open_templates(context) as store:
         template = store.add(template)
     announce_draft(template)
 
@@ -131,7 +131,7 @@ def publish(
     version: Annotated[int | None, typer.Option(help="An older version to go back to, in place of the newest.")] = None,
 ) -> None:
     """Grade members against a version from their next session. Past scores do not change."""
-    with open_templates(database_path(context)) as store:
+    with open_templates(context) as store:
         print(f"Published {slug} version {store.publish(slug, version, COMMAND_LINE).version}.")
 
 

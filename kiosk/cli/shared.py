@@ -39,11 +39,10 @@ def open_db(context: typer.Context) -> contextlib.AbstractContextManager["Databa
 
 
 @contextlib.contextmanager
-def open_templates(path: Path) -> Iterator["Templates"]:
-    from kiosk.store.database import open_database
+def open_templates(context: typer.Context) -> Iterator["Templates"]:
     from kiosk.store.templates import Templates
 
-    with open_database(path) as db:
+    with open_db(context) as db:
         yield Templates(db)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 from kiosk.coach.events import Cue, Event
@@ -26,7 +27,7 @@ class Brief:
     level: int = 1
     left_out: frozenset[str] = frozenset()  # poses that have hurt on this visit
 
-    @property
+    @cached_property
     def poses(self) -> dict[str, Pose]:
         """Those that may be offered."""
         return {slug: template.pose for slug, template in self.templates.items() if slug not in self.left_out}

@@ -127,8 +127,6 @@ class Closing(Page):
             canvas.line(point[None], 18, CALM)
 
     def _draw_effort(self, canvas: Canvas, box: FRect) -> None:
-        if not self._summary.poses:
-            return
         if self._effort is None:
             prompt = "If you like, rate the effort: 1 is very easy, and 10 is your hardest."
         else:
