@@ -16,7 +16,7 @@ demo: install
 	$(BIN)/yoga-kiosk demo
 
 test: develop
-	@sh setup/system-packages.sh $(PYTHON) chromium strace
+	@sh setup/system-packages.sh $(PYTHON) chromium gcc strace
 	$(BIN)/pytest
 
 lint: develop

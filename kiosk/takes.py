@@ -37,7 +37,7 @@ class Judge:
 
 
 def template_from(
-    source_names: Sequence[str], pose: Pose, known: Mapping[str, Template], prompt: Callable[[str], None]
+    source_names: Sequence[str | None], pose: Pose, known: Mapping[str, Template], prompt: Callable[[str], None]
 ) -> Template:
     judge, takes = Judge(pose, known), []
     for name in source_names:

@@ -64,7 +64,7 @@ class KinectPlayback:
                 own_us = capture.depth_timestamp_usec if capture.color is None else capture.color_timestamp_usec
                 stamp_us = max(stamp_us, own_us)
                 start_us = stamp_us if start_us is None else start_us
-                self._feel_until(stamp_us + _IMU_LEAD_S * 1e6)
+                self._read_imu_until(stamp_us + _IMU_LEAD_S * 1e6)
                 yield self._converter.frame(capture, (stamp_us - start_us) / 1e6)
         except EOFError:
             played_us = stamp_us - self._configuration["start_timestamp_offset_usec"]
@@ -77,14 +77,15 @@ class KinectPlayback:
             f"{self.name}: the Kinect recording is damaged or cut short after {played_s:.1f} s. Copy it again."
         )
 
-    def _feel_until(self, stamp_us: float) -> None:
+    def _read_imu_until(self, stamp_us: float) -> None:
+        samples = []
         try:
             while self._imu_us < stamp_us:
-                sample = self._playback.get_next_imu_sample()
-                self._converter.feel(sample)
-                self._imu_us = sample["acc_timestamp"]
+                samples.append(self._playback.get_next_imu_sample())
+                self._imu_us = samples[-1]["acc_timestamp"]
         except (EOFError, self._sdk.K4AException):
             self._imu_us = float("inf")
+        self._converter.add_imu_samples(samples)
 
     def close(self) -> None:
         self._playback.close()

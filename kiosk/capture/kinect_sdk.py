@@ -1,6 +1,10 @@
 """Turns the Azure Kinect SDK's calibrations, captures and IMU samples into ours."""
 
+import ctypes
+import functools
 import os
+import sys
+from collections.abc import Sequence
 from types import ModuleType
 from typing import Any
 
@@ -10,7 +14,7 @@ import numpy as np
 from kiosk.capture.frame import Depth, Frame, Undecoded
 from kiosk.capture.lens import Calibration, Lens
 from kiosk.errors import KioskError
-from poses.geometry import unit
+from poses.geometry import length, unit
 from poses.skeleton import Array
 
 _COLOUR_SIZES = {
@@ -42,7 +46,19 @@ def load_sdk(needed_for: str = "Azure Kinect") -> ModuleType:
             f"{needed_for}: the Kinect software could not be loaded ({error}). Run `make install`, "
             "or install yoga-kiosk with its `kinect` extra."
         ) from error
+    _make_none_immortal()
     return pyk4a
+
+
+@functools.cache
+def _make_none_immortal() -> None:
+    """Give None more references than pyk4a can ever use up.
+
+    It drops one that it does not own for each timeout and each missing image. An empty IMU queue is a timeout on
+    every frame, so Python 3.11 would abort within the hour. From 3.12, None is immortal already.
+    """
+    if sys.version_info < (3, 12):
+        ctypes.c_ssize_t.from_address(id(None)).value += 2**40
 
 
 class Converter:
@@ -68,11 +84,14 @@ class Converter:
         self._colour_format = colour_format.name
         self._mean, self._samples = np.zeros(3), 0
 
-    def feel(self, imu_sample: dict[str, Any]) -> None:
-        acceleration = np.array(imu_sample["acc_sample"])
-        if _IMU_PLAUSIBLE[0] < np.sqrt(acceleration @ acceleration) < _IMU_PLAUSIBLE[1]:
-            self._samples = min(self._samples + 1, _IMU_MEMORY)
-            self._mean = self._mean + (acceleration - self._mean) / self._samples
+    def add_imu_samples(self, samples: Sequence[dict[str, Any]]) -> None:
+        """Take them into the running mean of gravity."""
+        accelerations = np.reshape([sample["acc_sample"] for sample in samples], (-1, 3))
+        sizes = length(accelerations)
+        plausible = accelerations[(sizes > _IMU_PLAUSIBLE[0]) & (sizes < _IMU_PLAUSIBLE[1])]
+        if count := len(plausible):
+            self._samples = max(min(self._samples + count, _IMU_MEMORY), count)
+            self._mean = self._mean + (plausible.mean(axis=0) - self._mean) * count / self._samples
 
     def frame(self, capture: Any, time_s: float) -> Frame:
         """An accelerometer at rest reads the floor's push, which points up."""

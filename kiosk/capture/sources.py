@@ -2,26 +2,39 @@
 
 import codecs
 import re
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from kiosk.capture.body_tracking import BodyTracking
 from kiosk.capture.frame import Source
 from kiosk.capture.kinect import Kinect
 from kiosk.capture.kinect_playback import KinectPlayback, recorded_s
-from kiosk.capture.live import Live
+from kiosk.capture.live import Device, Live
 from kiosk.capture.photo import Photo, is_photo
 from kiosk.capture.video import Video
 from kiosk.capture.webcam import Webcam
 from kiosk.errors import KioskError
+from kiosk.hardware_settings import HardwareSettings
 
 
-def open_source(name: str, wait: bool = False) -> Source:
-    """`kinect`, `webcam`, `webcam:N`, or a file. With `wait`, a camera need not be there yet."""
+def open_source(name: str | None, wait: bool = False) -> Source:
+    """Open `kinect`, `webcam`, `webcam:N`, a file or, with no name, the camera that the Set-up page chose.
+
+    With `wait`, a camera need not be there yet.
+    """
+    hardware = HardwareSettings.load()
+    camera = camera_called(name or hardware.source, hardware.mains_hz)
+    return Live(*camera, wait=wait) if camera else open_file(Path(name or ""))
+
+
+def camera_called(name: str, mains_hz: int | None) -> tuple[str, Callable[[], Device]] | None:
+    """A camera's name in messages and a way to open it, or None if `name` is no camera's."""
     if name.lower() == "kinect":
-        return Live("Azure Kinect", Kinect, wait=wait)
+        return "Azure Kinect", partial(Kinect, mains_hz)
     if webcam := re.fullmatch(r"webcam(?::(\d{1,3}))?", name.lower()):
-        return Live(name, lambda: Webcam(int(webcam[1] or 0)), wait=wait)
-    return open_file(Path(name))
+        return name, partial(Webcam, int(webcam[1] or 0))
+    return None
 
 
 def open_file(path: Path) -> Source:

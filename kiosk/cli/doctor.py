@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def doctor(
     context: typer.Context,
-    source: SourceName = "kinect",
+    source: SourceName = None,
     seconds: Annotated[float, typer.Option(min=1, max=60, help="How long to watch the camera.")] = 3.0,
     record: Annotated[
         Path | None, typer.Option(metavar="FILE.mkv", help="Also save what a Kinect sees, pictures included.")
@@ -41,7 +41,7 @@ def doctor(
     raise typer.Exit(int(not all(verdict.passed for verdict in verdicts)))
 
 
-def _check_camera(name: str, seconds: float, record: Path | None) -> list["Verdict"]:
+def _check_camera(name: str | None, seconds: float, record: Path | None) -> list["Verdict"]:
     from kiosk.capture.kinect_writer import write_recording
     from kiosk.capture.sources import open_source
     from kiosk.doctor.camera import CameraCheck

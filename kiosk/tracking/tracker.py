@@ -86,8 +86,9 @@ class Tracker:
         return Tracked(skeleton, self._last.pixels[order])
 
     def _look(self, frame: Frame, picture: Array) -> None:
-        if self._follower is None:
+        if self._follower is None or isinstance(self._follower, DepthFollower) != bool(frame.depth):
             self._follower = DepthFollower(blazepose(), body_fit()) if frame.depth else ColourFollower(blazepose())
+            self._last = self._change = None  # staff may have switched to another camera
         follower, last, now_s = self._follower, self._last, frame.time_s
         self._next_s = now_s + _SLOW_SKIP_S
         if last and self._change and not self._change.is_due(picture, now_s, _LONGEST_SKIP_S):
