@@ -1,5 +1,7 @@
-"""The one error that reaches users."""
+"""The one error that reaches users, and the log of those that should never happen."""
 
+import logging
+import traceback
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -13,3 +15,9 @@ class KioskError(Exception):
 def first_complaint(error: "ValidationError") -> str:
     first = error.errors()[0]
     return f"{'.'.join(map(str, first['loc'])) or 'the file'}: {first['msg']}"
+
+
+def log_fault(what: str, error: Exception) -> None:
+    """Log a bug's kind and stack. Its message is left out, since it may hold a member's name."""
+    stack = "".join(traceback.format_tb((error.__cause__ or error).__traceback__)).rstrip()
+    logging.getLogger("kiosk").error(f"{what}: {type(error.__cause__ or error).__name__}. Please report this.\n{stack}")

@@ -22,7 +22,7 @@ def coach(sights: Iterable[Sight], brief: Brief, recorder: Recorder, member: Mem
     logbook, told = Logbook(practice, recorder, member, flow.slug if flow else None), set[str | None]()
     try:
         for sight in sights:
-            troubles = {sight.frame.trouble, recorder.trouble}
+            troubles = {sight.frame.trouble, *recorder.warnings}
             for trouble in filter(None, troubles - told):
                 print(trouble, file=sys.stderr)
             told = troubles

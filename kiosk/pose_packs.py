@@ -16,13 +16,13 @@ MAX_POSES = 300
 
 class _Pack(Record):
     format: Literal["yoga-kiosk pose pack"]
-    format_version: Literal[1]
+    format_version: Literal[1, 2]
     templates: Annotated[tuple[Template, ...], Field(max_length=MAX_POSES)]
 
 
 def write_pack(path: Path, templates: Iterable[Template]) -> None:
     """It never replaces a file."""
-    pack = _Pack(format="yoga-kiosk pose pack", format_version=1, templates=tuple(templates))
+    pack = _Pack(format="yoga-kiosk pose pack", format_version=2, templates=tuple(templates))
     try:
         with path.open("x", encoding="utf-8") as file:
             file.write(pack.model_dump_json())
@@ -50,4 +50,6 @@ def read_pack(path: Path) -> tuple[Template, ...]:
             require_sound(template)
         except RefusedEdit as refusal:
             raise KioskError(f"{path}: nothing was imported. In {template.pose.slug}, {refusal}.") from refusal
+    if pack.format_version == 1:  # it does not mark untouched starters, but they are always a pose's first version
+        return tuple(each.model_copy(update={"shipped": each.starter and each.version == 1}) for each in pack.templates)
     return pack.templates

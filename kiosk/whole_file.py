@@ -1,4 +1,4 @@
-"""Writes a file so that a run stopped halfway leaves none, rather than half of one."""
+"""Writes a file so that a run stopped halfway leaves the old one or none, and never half of one."""
 
 import contextlib
 import os
@@ -8,13 +8,22 @@ from typing import BinaryIO
 
 
 @contextlib.contextmanager
-def written_whole(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
+def replaced_whole(path: Path, mode: int = 0o666) -> Iterator[Path]:
+    """Yield an empty file beside `path`, which takes its place if the block ends well."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = Path(f"{path}.{os.getpid()}.partial")
     try:
         partial.touch(mode)
-        with partial.open("wb") as file:
-            yield file
+        yield partial
+        with partial.open("rb") as file:
+            os.fsync(file.fileno())
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def written_whole(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
+    """As `replaced_whole`, with the file open for writing."""
+    with replaced_whole(path, mode) as partial, partial.open("wb") as file:
+        yield file

@@ -183,14 +183,15 @@ class Template(Record):
     spread_deg: dict[str, Degrees]  # by `Probe.key`: how much it varied over the takes
     starter: bool  # posed on the rig by a model, and not approved by an instructor
     version: int = 0  # the store numbers versions from 1
+    shipped: bool = False  # a starter as a release made it, with no edit. The store says so
 
     @property
     def joints(self) -> Array:
         return np.array(self.reference)
 
     def says_the_same_as(self, other: "Template | None") -> bool:
-        """Whatever their versions."""
-        return other is not None and self == other.model_copy(update={"version": self.version})
+        """Whether they are equal, but for what the store says of them."""
+        return other is not None and self == other.model_copy(update={"version": self.version, "shipped": self.shipped})
 
     def figures(self, side: Side | None, easier: bool = False) -> Array:
         """The bodies that may be drawn for a member, with the one to show first. (n, joints, 3), and n may be 0.

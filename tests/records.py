@@ -15,6 +15,7 @@ _SYLLABLES = ["an", "bel", "cor", "dé", "el", "fi", "gar", "hu", "io", "jan", "
 def fill(db, member_count, hold_count, days=365, seed=0):
     """Ten holds a session, a cue in three holds of ten, and one session in five a guest's. A few members come often."""
     rng, store = random.Random(seed), Templates(db)
+    store.update_starters()
 
     def new_id():
         return str(uuid.UUID(int=rng.getrandbits(128), version=4))
@@ -41,7 +42,7 @@ def fill(db, member_count, hold_count, days=365, seed=0):
                 hold, graded = new_id(), pose.checks and not pose.rest and rng.random() < 0.9
                 score, version = min(rng.gauss(78 + 12 * share, 8), 100), 1 + (pose.slug == "warrior-2" and share > 0.6)
                 db.conn.execute(
-                    "insert into holds values (?, ?, ?, ?, ?, ?, ?, '{}', ?, ?, ?, ?, ?)",
+                    "insert into holds values (?, ?, ?, ?, ?, ?, ?, '{}', ?, ?, ?, ?, ?, 1)",
                     [
                         *(hold, session, 45 * place, 45 * place + rng.uniform(15, 30), pose.family.value),
                         *("left" if pose.two_sided else None, score if graded else None, rng.gauss(55 + 25 * share, 9)),

@@ -4,6 +4,7 @@ import os
 import sys
 import tempfile
 from pathlib import Path
+from unittest import mock
 
 import pygame
 
@@ -19,14 +20,16 @@ from poses.families import Family
 from poses.flows import Flow
 from tests.studio import Recordings, open_studio
 
+START_CODE = "135790"
 LONG_NAME = "Éléonore-Małgorzata Nguyễn-Þórsdóttir de la Peña y Fernández-Østergård"
 
 
 def furnish(database):
     with open_database(database) as db:
-        Templates(db)
+        Templates(db).update_starters()
         members = Members(db)
-        members.add("00001", "Test Newcomer")
+        with mock.patch("kiosk.store.secrets.new_start_code", lambda: START_CODE):
+            members.give_start_code(members.add("00001", "Test Newcomer"))
         member = members.add("00417", LONG_NAME)
         members.set_pin(member, "2468")
         members.set_consent(member, True)
@@ -43,9 +46,9 @@ def tour(studio):
     yield "asleep"
     studio.wait(1, "standing")
     yield "awake"
-    studio.touch("I'm a member", "9", "OK")
+    studio.touch("I'm a member", "1")
     yield "number"
-    studio.touch("1", "OK", *"1234")
+    studio.touch("OK", *START_CODE, "OK", *"1234")
     yield "pin"
     studio.touch("OK", *"1234", "OK")
     yield "consent"

@@ -106,13 +106,14 @@ def _opened(name: str, number: int, advance: Callable[[float], None]) -> Iterato
 
 
 def _templates(context: typer.Context) -> dict[str, "Template"]:
-    """The published ones or, with no database, the starters."""
-    from kiosk.store.database import open_for_reading
-    from kiosk.store.templates import Templates
+    """The published ones or, where there has never been a database, the starters."""
+    from kiosk.store.files import backups_found_without
+    from kiosk.store.library import Library
 
-    if context.obj or database_path(context).exists():
-        with open_for_reading(database_path(context)) as db:
-            return Templates(db).published()
-    from kiosk.starters import starter_templates
-
-    return {template.pose.slug: template for template in starter_templates()}
+    path = database_path(context)
+    if not (context.obj or path.exists() or backups_found_without(path)):
+        return Library.shipped().templates
+    library, trouble = Library.read_or_salvage(path)
+    if trouble:
+        print(f"{trouble} Grading against the poses that could be found.", file=sys.stderr)
+    return library.templates

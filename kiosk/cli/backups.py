@@ -1,11 +1,13 @@
 """`backup` and `restore`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from kiosk.cli.shared import COMMAND_LINE, database_path, open_db
+from kiosk.cli.progress import working
+from kiosk.cli.shared import COMMAND_LINE, Yes, database_path, open_db
 from kiosk.errors import KioskError
 
 
@@ -16,31 +18,50 @@ def backup(
     forget: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="A folder whose earlier backups are gone for good.")
     ] = None,
+    yes: Yes = False,
 ) -> None:
     """Make and check a backup now, and let old ones expire. The kiosk does this daily by itself."""
-    from kiosk.cli.progress import working
-    from kiosk.store.backups import back_up
+    from kiosk.store.backups import BackupPlan, back_up
+    from kiosk.store.database import require_not_lost
     from kiosk.store.erasure import erasures, purge
-    from kiosk.store.settings import choose_backups, forget_folder
+    from kiosk.store.settings import forget_folder, read_settings
 
     if not database_path(context).exists():
+        require_not_lost(database_path(context))
         raise KioskError(f"{database_path(context)}: there is no database here to back up. Name it with --db.")
-    with open_db(context) as db, working("Backing up"):
-        choose_backups(db, str(Path(folder).resolve()) if folder else folder, keep_days)
+    with open_db(context) as db:
+        plan = BackupPlan.typed(read_settings(db), str(Path(folder).resolve()) if folder else folder, keep_days)
+        if (warning := plan.warning(read_settings(db))) and not yes:
+            if not sys.stdin.isatty():
+                raise KioskError(f"{warning} Nothing was changed. To go ahead, add --yes.")
+            typer.confirm(f"{warning} Go ahead?", abort=True)
         if forget:
             forget_folder(db, forget.resolve())
-        print(f"Made and checked {back_up(db)}")
-        if erasures(db):
-            purge(db)
+        with working("Backing up"):
+            print(f"Made and checked {back_up(db, plan)}")
+            if erasures(db):
+                purge(db)
 
 
 def restore(
-    context: typer.Context, file: Annotated[Path, typer.Argument(metavar="FILE", help="The backup to put back.")]
+    context: typer.Context,
+    file: Annotated[
+        Path | None,
+        typer.Argument(metavar="[FILE]", help="The backup. For a lost or damaged database, the newest by default."),
+    ] = None,
+    start_empty: Annotated[
+        bool, typer.Option("--start-empty", help="Begin with no records, in place of a lost or damaged database.")
+    ] = False,
 ) -> None:
     """Put a backup in place of the database, which is set aside. Erased members stay erased."""
-    from kiosk.cli.progress import working
     from kiosk.store import restoring
 
+    if file and start_empty:
+        raise KioskError("Name a backup or use --start-empty, not both.")
+    path = database_path(context)
     with working("Restoring"):
-        for line in restoring.restore(database_path(context), file, COMMAND_LINE):
+        lines = (
+            restoring.start_empty(path, COMMAND_LINE) if start_empty else restoring.restore(path, file, COMMAND_LINE)
+        )
+        for line in lines:
             print(line)

@@ -19,7 +19,7 @@ def list_flows(context: typer.Context, as_json: AsJson = False) -> None:
 
     with open_db(context) as db:
         library, rows = Library.read(db), []
-    for flow in library.flows.values():
+    for flow in library.offered_flows:
         steps = plan(flow, library.poses, level=TOP_LEVEL)
         level = max((step.pose.level for step in steps), default=1)
         rows.append([flow.slug, flow.name, f"{minutes(steps):.0f}", str(level), flow.about])
@@ -40,13 +40,12 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Show a flow's steps for a member with these cautions and this level."""
-    from kiosk.store.flows import Flows
     from kiosk.store.library import Library
     from poses.flows import plan
 
     with open_db(context) as db:
-        flow, poses = Flows(db).require(name), Library.read(db).poses
-    for step in plan(flow, poses, caution or (), level):
+        library = Library.read(db)
+    for step in plan(library.flow_called(name), library.poses, caution or (), level):
         if as_json:
             print_json(
                 {

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from kiosk.cli.shared import COMMAND_LINE, AsJson, Out, open_db, print_json, print_table, write_csv
+from kiosk.cli.shared import COMMAND_LINE, AsJson, Out, Yes, open_db, print_json, print_table, write_csv
 from kiosk.errors import KioskError
 
 app = typer.Typer(no_args_is_help=True, help="List, add, import, export and erase members.")
@@ -38,7 +38,7 @@ def add(
 ) -> None:
     """Enrol a member. One who was erased starts afresh."""
     from kiosk.store import audit
-    from kiosk.store.members import Members
+    from kiosk.store.members import Members, start_code_advice
 
     with open_db(context) as db:
         twin, member = Members(db).find(number), Members(db).add(number, " ".join(name))
@@ -47,7 +47,18 @@ def add(
         if consent:
             Members(db).set_consent(member, True)
             audit.log(db, COMMAND_LINE, "Recorded a member's consent.")
-    print(f"Added {member.number}. They choose a PIN at the kiosk{'' if consent else ', and whether to keep history'}.")
+        print(f"Added {member.number}. {start_code_advice(Members(db).give_start_code(member))}")
+
+
+@app.command()
+def code(context: typer.Context, number: Number) -> None:
+    """Give a member a start code, for a first sign-in or a forgotten PIN. It replaces any PIN that they have."""
+    from kiosk.store import audit
+    from kiosk.store.members import Members, start_code_advice
+
+    with open_db(context) as db:
+        print(start_code_advice(Members(db).give_start_code(Members(db).require(number, exactly=True))))
+        audit.log(db, COMMAND_LINE, "Gave a member a start code.")
 
 
 @app.command("set")
@@ -132,7 +143,7 @@ def export(
 def erase(
     context: typer.Context,
     number: Number,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    yes: Yes = False,
 ) -> None:
     """Erase a member and their history for good, from the backups too."""
     from kiosk.cli.progress import working

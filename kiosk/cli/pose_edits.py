@@ -41,14 +41,14 @@ def edit(
     from poses.editing import RefusedEdit, edited
 
     with open_templates(context) as store:
-        template = store.require(slug)[-1]
+        template = store.version(slug)
         checks = _with_row_changed(list(template.pose.checks), row, limit, say)
         for name in drop or []:
             dropped = _checks_named(template, name)
             checks = [check for check in checks if check["name"] != dropped[0].name]
         for name in add or []:
             donor, _, check_name = name.strip().lower().partition("/")
-            added = _checks_named(store.require(donor)[-1], check_name)
+            added = _checks_named(store.version(donor), check_name)
             checks = [check for check in checks if check["name"] != check_name] + [
                 check.model_dump() for check in added
             ]
@@ -98,9 +98,13 @@ def import_pack(
 
     templates = read_pack(file)
     with open_templates(context) as store:
-        added = store.merge(templates, COMMAND_LINE if publish else None)
-    state = "published" if publish else "drafts until `yoga-kiosk poses publish`"
-    print(f"Added {added} of the pack's {len(templates)} poses" + (f"; they are {state}." if added else "."))
+        merged = store.merge(templates, COMMAND_LINE if publish else None)
+    drafts = "; they are drafts until `yoga-kiosk poses publish`" if merged.added and not publish else ""
+    print(f"Added {len(merged.added)} of the pack's {len(templates)} poses{drafts}.")
+    if publish:
+        print(f"Published {', '.join(merged.published) or 'none: no pose in use has changed'}.")
+    if merged.held_back:
+        print(f"Left the approved {', '.join(merged.held_back)} in use: no instructor has approved the pack's.")
 
 
 def _checks_named(template: "Template", name: str) -> list["Check"]:

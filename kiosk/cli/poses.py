@@ -32,12 +32,18 @@ def _status(template: "Template", published: dict[str, "Template"]) -> str:
     return f"{state}; starter, not yet approved by an instructor" if template.starter else state
 
 
+def _tell_of_newer_starters(versions: dict[str, int]) -> None:
+    for slug, version in versions.items():
+        print(f"A newer starter of {slug} exists. To use it: yoga-kiosk poses publish {slug} --version {version}")
+
+
 @app.command("list")
 def list_poses(context: typer.Context, as_json: AsJson = False) -> None:
     """List every pose, with the version that grades it."""
     with open_templates(context) as store:
         published = store.published()
-        templates = [*published.values(), *(each for slug, each in store.newest().items() if slug not in published)]
+        templates = [*published.values(), *(each for slug, each in store.latest().items() if slug not in published)]
+        newer = store.newer_starters()
     if as_json:
         for each in templates:
             pose = each.pose
@@ -49,6 +55,7 @@ def list_poses(context: typer.Context, as_json: AsJson = False) -> None:
                     "version": each.version,
                     "published": pose.slug in published,
                     "starter": each.starter,
+                    "newer_starter": newer.get(pose.slug),
                 }
             )
     else:
@@ -57,6 +64,7 @@ def list_poses(context: typer.Context, as_json: AsJson = False) -> None:
             for each in templates
         )
         print_table(["pose", "name", "family", "version", "status"], rows)
+        _tell_of_newer_starters(newer)
 
 
 @app.command()
@@ -64,13 +72,15 @@ def show(context: typer.Context, slug: Slug, as_json: AsJson = False) -> None:
     """Show a pose's versions, and the newest one's words, cautions and checks."""
     with open_templates(context) as store:
         versions, published = store.require(slug), store.published()
-    template, pose = versions[-1], versions[-1].pose
+        template, newer = store.version(slug), store.newer_starters()
+    pose = template.pose
     if as_json:
         print_json(template.model_dump(mode="json"))
         return
     print(f"{pose.name} ({pose.family}, level {pose.level}), seen from the {pose.faces}")
     for version in versions:
         print(f"  version {version.version}: {_status(version, published)}")
+    _tell_of_newer_starters({slug: newer[slug]} if slug in newer else {})
     lines = {
         "Enter": pose.enter,
         "Leave": pose.leave,
@@ -103,7 +113,8 @@ def record(
     source: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="SOURCE", help="kinect (the default), webcam, webcam:N or a file. Repeat it to combine takes."
+            metavar="SOURCE",
+            help="kinect, webcam, webcam:N or a file. By default, as in Set-up. Repeat it to combine takes.",
         ),
     ] = None,
     name: Annotated[str | None, typer.Option(help="What members see and hear. A new pose needs it.")] = None,
@@ -114,11 +125,11 @@ def record(
     from kiosk.takes import template_from
 
     with open_templates(context) as store:
-        known = store.newest()
+        known = store.latest()
     previous = known.get(slug)
     changes = {key: value for key, value in {"name": name, "family": family, "two_sided": two_sided}.items() if value}
     pose = _pose(slug, previous, changes)
-    template = template_from(source or ["kinect"], pose, known, typer.echo)
+    template = template_from(source or [None], pose, known, typer.echo)
     with open_templates(context) as store:
         template = store.add(template)
     announce_draft(template)

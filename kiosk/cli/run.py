@@ -45,7 +45,7 @@ def demo(context: typer.Context, headless: Headless = False) -> None:
 
 def run(
     context: typer.Context,
-    source: SourceName = "kinect",
+    source: SourceName = None,
     flow: Annotated[str | None, typer.Option(metavar="NAME", help="Start this flow at once.")] = None,
     member: Annotated[str | None, typer.Option(metavar="NUMBER", help="Start at once as this member.")] = None,
     guest: Annotated[bool, typer.Option("--guest", help="Start a guest's free practice at once.")] = False,
@@ -63,7 +63,7 @@ def run(
 
 
 def _run(
-    source_name: str, database: Path, start: _Start, headless: bool, windowed: bool, is_demo: bool = False
+    source_name: str | None, database: Path, start: _Start, headless: bool, windowed: bool, is_demo: bool = False
 ) -> None:
     from kiosk.capture.playing import Playing
     from kiosk.capture.sources import open_source
@@ -80,6 +80,7 @@ def _run(
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: playing.stopped.set())
         recorder = stack.enter_context(contextlib.closing(Recorder(database)))
+        recorder.ask(lambda _: None)
         if not is_demo:
             stack.enter_context(contextlib.closing(Upkeep(database)))
         if on_screen:
@@ -101,22 +102,23 @@ def _run(
 
 
 def _look_up(database: Path, start: _Start) -> tuple["Library", "Member | None", "Flow | None"]:
-    from kiosk.store.database import open_for_reading
-    from kiosk.store.flows import Flows
+    from kiosk.store.database import open_database
     from kiosk.store.library import Library
     from kiosk.store.members import Members
 
-    with open_for_reading(database) as db:
-        member = None if start.member is None else Members(db).require(start.member)
-        flow = None if start.flow is None else Flows(db).require(start.flow)
-        if member and not member.consented:
-            print(
-                f"Member {member.number} has not agreed to history under their name, so this session is kept as a "
-                f"guest's. They can agree at the kiosk, or you can record it: "
-                f"yoga-kiosk members set {member.number} --consent",
-                file=sys.stderr,
-            )
-        return Library.read(db), member, flow
+    library, _ = Library.read_or_salvage(database)  # the recorder tells of any trouble, for as long as it lasts
+    member, flow = None, None if start.flow is None else library.flow_called(start.flow)
+    if start.member is not None:
+        with open_database(database) as db:
+            member = Members(db).require(start.member)
+    if member and not member.consented:
+        print(
+            f"Member {member.number} has not agreed to history under their name, so this session is kept as a "
+            f"guest's. They can agree at the kiosk, or you can record it: "
+            f"yoga-kiosk members set {member.number} --consent",
+            file=sys.stderr,
+        )
+    return library, member, flow
 
 
 def _has_display() -> bool:

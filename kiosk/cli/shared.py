@@ -21,10 +21,14 @@ if TYPE_CHECKING:
     from kiosk.store.templates import Templates
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
-SourceName = Annotated[str, typer.Option("--source", metavar="SOURCE", help="kinect, webcam, webcam:N or a file.")]
+SourceName = Annotated[
+    str | None,
+    typer.Option("--source", metavar="SOURCE", help="kinect, webcam, webcam:N or a file. By default, as in Set-up."),
+]
 Out = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Write a CSV file that Excel opens, in place of printing.")
 ]
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 COMMAND_LINE = "the command line"  # who did it, in the records
 
 
@@ -43,6 +47,7 @@ def open_templates(context: typer.Context) -> Iterator["Templates"]:
     from kiosk.store.templates import Templates
 
     with open_db(context) as db:
+        Templates(db).update_starters()
         yield Templates(db)
 
 

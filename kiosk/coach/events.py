@@ -65,6 +65,7 @@ class Hold:
     part_scores: dict[str, float] = field(default_factory=dict)
     range_percent: float | None = None  # of the reference's
     steadiness: float | None = None  # from 0 to 100
+    seen: bool = True  # false for a step that was timed although the pose was not made out
 
     @property
     def verdict(self) -> str:
@@ -77,6 +78,7 @@ class Hold:
             "family": self.family,
             "pose": self.pose,
             "side": self.side,
+            "seen": self.seen,
             "score": _tenths(self.score),
             "verdict": self.verdict,
             "parts": {part: _tenths(score) for part, score in self.part_scores.items()},

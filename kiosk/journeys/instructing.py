@@ -47,7 +47,7 @@ class Instructing:
     def poses(self, about: str = "Pick one to record, adjust or try.") -> None:
         def read(db: Database) -> tuple[dict[str, Template], dict[str, Template]]:
             store = Templates(db)
-            return store.newest(), store.published()
+            return store.latest(), store.published()
 
         def show(read: tuple[dict[str, Template], dict[str, Template]]) -> None:
             self._newest, self._published = read

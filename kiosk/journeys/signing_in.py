@@ -4,9 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from sqlite_utils import Database
-
-from kiosk.errors import KioskError
 from kiosk.journeys.desk import Desk
 from kiosk.screen.pages.choice import Choice, Option
 from kiosk.screen.pages.entry import Keypad, PinPad
@@ -47,33 +44,28 @@ class SigningIn:
         self._desk, self._then = desk, then
 
     def begin(self, scanned: str = "") -> None:
-        desk = self._desk
-        desk.go(
-            Keypad("Your member number", "Scan your card, or type the number.", self._find, desk.home, LONGEST_NUMBER)
-        )
+        desk, about = self._desk, "Scan your card, or type the number."
         if scanned:
-            self._find(scanned)
+            self._ask_pin(scanned)
+        else:
+            desk.go(Keypad("Your member number", about, self._ask_pin, desk.home, LONGEST_NUMBER))
 
-    def _find(self, number: str) -> None:
-        def find(db: Database) -> Member:
-            members = Members(db)
-            member = members.find(number)
+    def _ask_pin(self, number: str) -> None:
+        """Every number gets the same page and the same refusal, so that nothing is learnt without the PIN."""
+
+        def checked(member: Member | None) -> None:
             if member is None:
-                raise KioskError("That number is not on this kiosk. Try again, or go back and start as a guest.")
-            if not (member.has_pin or members.may_choose_pin(member)):
-                raise KioskError("Please ask the staff to set your PIN.")
-            return member
+                self._desk.complain("That number and PIN do not match. Try again, or go back and check the number.")
+            else:
+                (self._choose_pin if member.has_start_code else self._signed_in)(member)
 
-        self._desk.ask(find, lambda member: (self._ask_pin if member.has_pin else self._choose_pin)(member))
-
-    def _ask_pin(self, member: Member) -> None:
-        def check(pin: str) -> None:
-            self._desk.ask(
-                lambda db: Members(db).pin_is_right(member, pin),
-                lambda right: self._signed_in(member) if right else self._desk.complain(WRONG_PIN),
-            )
-
-        pin_pad(self._desk, "Your PIN", "Staff can set a new one if you have forgotten it.", check)
+        about = "First time, or forgotten it? Ask the staff for a start code, and type that."
+        pin_pad(
+            self._desk,
+            "Your PIN",
+            about,
+            lambda pin: self._desk.ask(lambda db: Members(db).sign_in(number, pin), checked),
+        )
 
     def _choose_pin(self, member: Member, message: str = "") -> None:
         def first(pin: str) -> None:

@@ -103,7 +103,7 @@ class Visit:
 
     def _choose_flow(self) -> None:
         options = []
-        for flow in self._desk.library.flows.values():
+        for flow in self._desk.library.offered_flows:
             if keeps_its_character(flow, steps := self._brief.steps_of(flow)):
                 note, figure = f"{max(minutes(steps), 1):.0f} min. {flow.about}", steps[len(steps) // 2].pose.slug
                 options.append(

@@ -36,7 +36,7 @@ class Wall:
     @property
     def troubles(self) -> list[str]:
         """For staff, in full."""
-        return [trouble for trouble in (self.desk.voice.trouble, self.desk.recorder.trouble) if trouble]
+        return [*filter(None, [self.desk.voice.trouble]), *self.desk.recorder.warnings]
 
     def home(self) -> None:
         desk = self.desk

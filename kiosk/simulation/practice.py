@@ -6,14 +6,13 @@ import numpy as np
 
 from kiosk.content import catalogue, stances
 from kiosk.errors import KioskError
-from poses.posing import Aim, pose_body
+from poses.aligning import pose_within_limits, seen_from
+from poses.posing import Aim
 from poses.rig import Posture, Proportions, Segment
 from poses.skeleton import Joint, Side
 from poses.stance import Shape
 from poses.template import Check
 
-# An aligned member keeps this far inside every limit.
-_ALIGNED_MARGIN_DEG = 3.0
 _UPRIGHT_LEG_DEG = 68.0
 _ARMS = slice(Segment.LEFT_COLLAR, Segment.LEFT_THIGH)
 
@@ -39,23 +38,12 @@ class Attempt:
         if self.fault:
             shape = _open_to(self.fault, shape)
             aims[self.fault.key] = Aim(self.fault.value_deg, self.fault.limit_deg + self.fault.sign * self.fault_deg)
-        posture = pose_body(shape, body, list(aims.values()), shrug)
-        checks = catalogue()[self.slug].checks if self.aligned and self.slug in catalogue() else ()
-        # Mending one check can upset another, so the limits that bind are gathered over a few rounds.
-        for _ in range(4):
-            joints = posture.joints(body)
-            strays = {
-                check.key: Aim(check.value_deg, check.limit_deg - check.sign * _ALIGNED_MARGIN_DEG)
-                for check in checks
-                if check.key not in aims
-                and not (self.fault and (check.name == self.fault.name or check.priority > self.fault.priority))
-                and check.sign * (check.value_deg(joints) - check.limit_deg) > -_ALIGNED_MARGIN_DEG
-            }
-            if not strays:
-                break
-            aims |= strays
-            posture = pose_body(shape, body, list(aims.values()), shrug)
-        posture = posture.placed(np.radians(-stance.camera_deg))
+        checks = [
+            check
+            for check in (catalogue()[self.slug].checks if self.aligned and self.slug in catalogue() else ())
+            if not (self.fault and (check.name == self.fault.name or check.priority > self.fault.priority))
+        ]
+        posture = seen_from(pose_within_limits(shape, body, checks, aims, shrug), stance.camera_deg)
         posture = (posture if self.side == "left" else posture.mirrored()).placed(np.radians(self.turn_deg))
         joints = posture.joints(body)
         return posture.placed(0, -(joints.min(axis=0) + joints.max(axis=0)) / 2 * [1, 0, 1])

@@ -29,12 +29,13 @@ _HISTORY = {
     "side": "side",
     "family": "family",
     "start second": "round(start_s, 1)",
-    "seconds held": "round(end_s - start_s, 1)",
+    "seconds held": "iif(seen, round(end_s - start_s, 1), null)",
     "alignment": "round(score, 1)",
     "range": "round(range_percent, 1)",
     "steadiness": "round(steadiness, 1)",
     "template version": "(select version from templates where id = template)",
     "cues": "(select group_concat(text, ' ') from cues where hold = holds.id)",
+    "seen": "iif(seen, 'yes', 'no')",
 }
 _TYPED = [list(_HISTORY).index(column) for column in ("number", "name", "cues")]
 

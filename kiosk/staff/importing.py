@@ -42,10 +42,13 @@ def preview(db: Database, file: MemberFile) -> Changes:
         same = next((each for each in alike if each.number.upper() == number), None)
         # One whose leading zeros a spreadsheet has dropped is still that member, unless the file has them as well.
         twins = [each for each in alike if each.number.upper() not in listed]
+        was_erased = bool(forgotten) and digest(bare(number)) in forgotten
         if clash := next((each for each in repeats if searchable(each.name) != searchable(row.name)), None):
             changes.problems.append(
                 Problem(clash.line, f"Line {row.line} gives {row.number} another name, so neither was taken.")
             )
+        elif same and same.name != row.name and was_erased:  # the file may be from before the number was given anew
+            changes.erased.append(row)
         elif same and same.name != row.name and _may_be_someone_else(members, same, row):
             reason = f"{row.number} has records here under another name. Rename or erase that member first."
             changes.problems.append(Problem(row.line, reason))
@@ -53,7 +56,7 @@ def preview(db: Database, file: MemberFile) -> Changes:
             changes.renamed.append((same, row))
         elif same or any(searchable(twin.name) == searchable(row.name) for twin in twins):
             changes.unchanged += 1
-        elif forgotten and digest(bare(number)) in forgotten and not twins:
+        elif was_erased:
             changes.erased.append(row)
         elif twins:
             reason = f"{row.number} has another name than {twins[0].number}. Has the file lost its leading zeros?"

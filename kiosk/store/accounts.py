@@ -1,12 +1,12 @@
 """Staff accounts: a password for the staff pages, and a PIN for recording at the kiosk."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 
 from sqlite_utils import Database
 
 from kiosk.errors import KioskError
 from kiosk.store import secrets
-from kiosk.store.database import new_id, writing
+from kiosk.store.database import insert, new_id, writing
 from kiosk.store.names import clean_name, searchable
 from kiosk.store.roles import Role
 
@@ -49,10 +49,7 @@ class Accounts:
         )
         with writing(self._db):
             self.require_free(name)
-            self._db.execute(
-                "insert into staff values (?, ?, ?, ?, ?, ?)",
-                [account.id, account.name, searchable(name), role.value, account.password_hash, account.pin_hash],
-            )
+            insert(self._db, "staff", **asdict(account), search_name=searchable(name))
             secrets.forget_tries(self._db, searchable(name))
         return account
 

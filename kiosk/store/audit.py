@@ -2,11 +2,11 @@
 
 from sqlite_utils import Database
 
-from kiosk.store.database import new_id, now
+from kiosk.store.database import insert, new_id, now
 
 
 def log(db: Database, actor: str, action: str) -> None:
-    db.execute("insert into audit values (?, ?, ?, ?)", [new_id(), now(), actor, action])
+    insert(db, "audit", id=new_id(), done=now(), actor=actor, action=action)
 
 
 def entries(db: Database, limit: int = -1, skip: int = 0) -> list[tuple[str, str, str]]:

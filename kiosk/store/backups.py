@@ -2,39 +2,102 @@
 
 import contextlib
 import sqlite3
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import Self
 
 from sqlite_utils import Database
 
 from kiosk.errors import KioskError
-from kiosk.store import copies
+from kiosk.store import copies, files
 from kiosk.store.database import file_of, now
-from kiosk.store.settings import read_settings, store_filled_folders, store_settings
+from kiosk.store.names import whole_number
+from kiosk.store.settings import Settings, read_settings, store_filled_folders, store_settings
+
+_MOST_DAYS = 3650
+_LONGEST_PATH = 1000
+_UNPLUGGED = "its disk seems unplugged; if this is a fresh one, `backup --forget` the folder"
 
 
-def back_up(db: Database) -> Path:
-    """Old backups expire only once a new one is safe."""
-    with copies.one_at_a_time(file_of(db)):
-        settings = read_settings(db)
-        path, unplugged = copies.backup_path(settings), copies.unplugged(settings)
-        try:
-            if settings.backup_folder in unplugged:
-                raise KioskError("its disk seems unplugged; if this is a fresh one, `backup --forget` the folder")
-            settings.backup_folder.mkdir(mode=0o700, exist_ok=True)
-            copies.write_copy(db, path)
-            oldest = datetime.now(UTC) - timedelta(days=settings.keep_days)
-            expired = [old for old in copies.backups(settings) if copies.made_at(old) < oldest]
-            for old in (*expired, *copies.backups(settings, copies.PARTIAL)):
-                copies.remove(old)
-        except (OSError, sqlite3.Error, KioskError) as error:
-            cause = getattr(error, "strerror", None) or error
-            trouble = f"{settings.backup_folder}: no backup could be made ({cause}). Check the disk."
-            with contextlib.suppress(sqlite3.Error):
-                store_settings(db, backup_trouble=trouble)
-            raise KioskError(trouble) from error
-        store_filled_folders(
-            db, [*unplugged, *(each for each in settings.folders if copies.backups_in(each, settings))]
+@dataclass(frozen=True)
+class BackupPlan:
+    """Where backups go, and how long each is kept."""
+
+    folder: Path
+    keep_days: int
+
+    @classmethod
+    def typed(cls, settings: Settings, folder: str | None = None, keep_days: str | None = None) -> Self:
+        """The present plan, with whichever part someone has typed anew."""
+        text = str(settings.backup_folder) if folder is None else folder.strip()
+        if not (text.startswith("/") and text.isprintable() and len(text) <= _LONGEST_PATH):
+            raise KioskError("Give the backup folder's whole path, such as /media/backups.")
+        days = settings.keep_days if keep_days is None else whole_number(keep_days, 1, _MOST_DAYS, "The days to keep")
+        return cls(Path(text), days)
+
+    def warning(self, settings: Settings) -> str | None:
+        """What to ask first, if it would delete backups that the present plan keeps."""
+        count = len(set(_expired(settings, self.keep_days)) - set(_expired(settings, settings.keep_days)))
+        backups = f"{count} older backup{'s' * (count > 1)}"
+        return (
+            f"Keeping {self.keep_days} day{'s' * (self.keep_days > 1)} deletes {backups} for good." if count else None
         )
+
+
+def back_up(db: Database, plan: BackupPlan | None = None) -> Path:
+    """Make and check a backup, and only then let old ones expire. A new `plan` is kept only if that works."""
+    with copies.one_at_a_time(file_of(db)):
+        before = read_settings(db)
+        present = BackupPlan(before.backup_folder, before.keep_days)
+        plan, unplugged = plan or present, copies.unplugged(before)
+        path = files.new_backup_path(plan.folder, before.kiosk_id)
+        try:
+            if plan.folder in unplugged:
+                raise KioskError(_UNPLUGGED)
+            plan.folder.mkdir(mode=0o700, exist_ok=True)
+            _store_plan(db, plan)  # first, so that the backup knows where it lies
+            copies.write_copy(db, path)
+        except (OSError, sqlite3.Error, KioskError) as error:
+            trouble = _no_backup(plan.folder, getattr(error, "strerror", None) or error)
+            with contextlib.suppress(sqlite3.Error):
+                _store_plan(db, present)
+                if plan.folder == present.folder:
+                    store_settings(db, backup_trouble=trouble)
+            raise KioskError(trouble if plan == present else f"{trouble} The settings were not changed.") from error
+        settings = read_settings(db)
+        for old in (*_expired(settings, plan.keep_days), *copies.backups(settings, files.PARTIAL)):
+            with contextlib.suppress(OSError):  # an earlier folder may be read-only by now
+                files.remove(old)
+        filled = (each for each in settings.folders if files.backups_in([each], settings.kiosk_ids))
+        store_filled_folders(db, [*unplugged, *filled])
         store_settings(db, last_backup=now(), backup_trouble="")
+        copies.note_backups(db)
     return path
+
+
+def backup_trouble(settings: Settings) -> str | None:
+    """What is wrong with the backups just now: an unplugged disk, or why the last one failed."""
+    is_unplugged = settings.backup_folder in copies.unplugged(settings)
+    return _no_backup(settings.backup_folder, _UNPLUGGED) if is_unplugged else settings.backup_trouble
+
+
+def _no_backup(folder: Path, cause: object) -> str:
+    return f"{folder}: no backup can be made ({cause}). Check the disk."
+
+
+def _store_plan(db: Database, plan: BackupPlan) -> None:
+    """The default folder is stored as none, so that it moves with the database."""
+    is_default = plan.folder == read_settings(db).default_folder
+    store_settings(db, backup_folder="" if is_default else str(plan.folder), keep_days=str(plan.keep_days))
+
+
+def _expired(settings: Settings, keep_days: int) -> list[Path]:
+    """The backups that are older than `keep_days`, and have backups of more than that many later days after them.
+
+    Age alone would let one forward jump of the clock, or a long closure, expire them all.
+    """
+    moment, backups = datetime.now(UTC), copies.backups(settings)
+    days = {moment.date(), *(files.made_at(each).date() for each in backups if files.made_at(each) <= moment)}
+    first_kept = min(sorted(days)[-keep_days - 1 :][0], (moment - timedelta(days=keep_days)).date())
+    return [each for each in backups if files.made_at(each).date() < first_kept]

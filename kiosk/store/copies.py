@@ -1,81 +1,58 @@
-"""The copies of a database that the kiosk manages: its backups, and what `restore` set aside."""
+"""Lists, opens and writes the copies of an open database."""
 
 import contextlib
-import glob
-import os
 import sqlite3
 from collections.abc import Iterator
-from datetime import UTC, datetime
 from pathlib import Path
 
 from filelock import FileLock
 from sqlite_utils import Database
 
 from kiosk.errors import KioskError
-from kiosk.store.database import require_ours
+from kiosk.store import files
+from kiosk.store.database import file_of, require_ours
 from kiosk.store.schema import migrations
-from kiosk.store.settings import Settings
-
-PARTIAL = ".partial"
-_TIME_IN_NAME = "%Y%m%dT%H%M%S.%fZ"
-_TIME_PATTERN = "########T######.######Z".replace("#", "[0-9]")
+from kiosk.store.settings import Settings, read_settings
+from kiosk.whole_file import replaced_whole
 
 
 def one_at_a_time(database: Path) -> FileLock:
-    """So that a backup cannot carry off a member who is being erased."""
+    """The lock that backups, erasures and restores share, so that no backup carries off someone being erased."""
     return FileLock(f"{database}.lock", mode=0o600)
 
 
-def backup_path(settings: Settings) -> Path:
-    return settings.backup_folder / f"yoga-kiosk-{settings.kiosk_id}-{datetime.now(UTC):{_TIME_IN_NAME}}.db"
-
-
-def aside_path(database: Path) -> Path:
-    return Path(f"{database}.replaced-{datetime.now(UTC):{_TIME_IN_NAME}}.db")
-
-
-def made_at(copy: Path) -> datetime:
-    return datetime.strptime(copy.stem.rpartition("-")[2], _TIME_IN_NAME).replace(tzinfo=UTC)
-
-
-def backups_in(folder: Path, settings: Settings, suffix: str = "") -> list[Path]:
-    patterns = (f"yoga-kiosk-{each}-{_TIME_PATTERN}.db{suffix}" for each in {settings.kiosk_id, *settings.former_ids})
-    return [path for pattern in patterns for path in folder.glob(pattern)]
-
-
 def backups(settings: Settings, suffix: str = "") -> list[Path]:
-    """Oldest first."""
-    found = {path.resolve() for folder in settings.folders for path in backups_in(folder, settings, suffix)}
-    return sorted(found, key=lambda path: path.name.split("-")[-1])
+    """This kiosk's backups, oldest first."""
+    return files.backups_in(settings.folders, settings.kiosk_ids, suffix)
+
+
+def every_copy(settings: Settings, database: Path) -> list[Path]:
+    """Every file that may hold a member, oldest first: backups, those of a lost database, and what was set aside."""
+    return files.oldest_first([*backups(settings), *files.backups_beside(database), *files.set_aside(database)])
 
 
 def unplugged(settings: Settings) -> list[Path]:
     """The folders whose backups have all gone, and not by expiring. An empty mount point looks like any folder."""
     return [
-        each for each in settings.filled_folders if each != settings.default_folder and not backups_in(each, settings)
+        folder
+        for folder in settings.filled_folders
+        if folder != settings.default_folder and not files.backups_in([folder], settings.kiosk_ids)
     ]
 
 
-def set_aside(database: Path, suffix: str = "") -> list[Path]:
-    return sorted(database.parent.glob(f"{glob.escape(database.name)}.replaced-{_TIME_PATTERN}.db{suffix}"))
-
-
-def remove(copy: Path) -> None:
-    for suffix in ("", "-wal", "-shm", "-journal"):
-        Path(f"{copy}{suffix}").unlink(missing_ok=True)
-
-
-@contextlib.contextmanager
-def read_copy(path: Path) -> Iterator[Database]:
-    """It is left exactly as it is."""
-    reading = "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"
-    with contextlib.closing(sqlite3.connect(f"{path.resolve().as_uri()}?{reading}", uri=True)) as connection:
-        yield Database(connection)
+def note_backups(db: Database) -> None:
+    """Write the `BackupNote`, if there are backups to tell of."""
+    settings = read_settings(db)
+    if settings.filled_folders:
+        erasures = db.execute("select id, member, number_digest, bare_digest, erased from erasures").fetchall()
+        note = files.BackupNote(kiosk_ids=settings.kiosk_ids, folders=settings.folders, erasures=erasures)
+        if note != files.BackupNote.beside(file_of(db)):
+            note.save_beside(file_of(db))
 
 
 @contextlib.contextmanager
 def open_copy(path: Path) -> Iterator[Database]:
-    """Brought up to date, and left as one file. A damaged one raises `sqlite3.DatabaseError`."""
+    """Open a copy to change it, and bring it up to date. A damaged one raises `sqlite3.DatabaseError`."""
     with contextlib.closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", uri=True)) as connection:
         db = Database(connection)
         is_current = require_ours(db, path)
@@ -87,18 +64,11 @@ def open_copy(path: Path) -> Iterator[Database]:
 
 
 def write_copy(db: Database, path: Path) -> None:
-    """It appears whole and checked, or not at all."""
-    partial = Path(f"{path}{PARTIAL}")
-    try:
-        partial.touch(mode=0o600)
+    """Copy the database to `path`, where it appears whole and checked, or not at all."""
+    with replaced_whole(path, mode=0o600) as partial:
         db.conn.execute("vacuum into ?", [str(partial)])
         with contextlib.closing(sqlite3.connect(partial)) as copy:
             require_sound(copy, path)
-        with partial.open("rb") as file:
-            os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        remove(partial)
 
 
 def require_sound(connection: sqlite3.Connection, path: Path) -> None:

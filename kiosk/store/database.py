@@ -11,6 +11,7 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from kiosk.errors import KioskError
+from kiosk.store import files
 from kiosk.store.schema import migrations
 
 # Long enough to outlast the rewriting of a large database after an erasure.
@@ -28,6 +29,10 @@ class DatabaseTrouble(KioskError):
             else "Check the disk's free space, and try again"
         )
         return cls(f"{path}: the database could not be used ({error}). {remedy}.")
+
+
+class DatabaseLost(DatabaseTrouble):
+    """The file is missing or empty, although it has had backups."""
 
 
 def is_damage(error: sqlite3.Error) -> bool:
@@ -54,10 +59,11 @@ def local(stamped: str) -> datetime:
 
 @contextlib.contextmanager
 def open_database(path: Path, lock_wait_s: float = LOCK_WAIT_S) -> Iterator[Database]:
-    """Any failure of the database inside the block becomes a `DatabaseTrouble` too."""
+    """Open it, or make it if there has never been one. A failure inside the block becomes a `DatabaseTrouble` too."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if not path.exists():
+        if not has_content(path):
+            require_not_lost(path)
+            path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(mode=0o600)
     except OSError as error:
         raise DatabaseTrouble(
@@ -67,6 +73,8 @@ def open_database(path: Path, lock_wait_s: float = LOCK_WAIT_S) -> Iterator[Data
         with contextlib.closing(sqlite3.connect(path, timeout=lock_wait_s)) as connection:
             db = Database(connection)
             is_current = require_ours(db, path)
+            if not is_current and not migrations.applied(db):
+                require_not_lost(path)
             _keep_private(path)
             for pragma in ("journal_mode = wal", "foreign_keys = on", "secure_delete = on"):
                 db.execute(f"pragma {pragma}")
@@ -78,24 +86,27 @@ def open_database(path: Path, lock_wait_s: float = LOCK_WAIT_S) -> Iterator[Data
         raise DatabaseTrouble.of(path, error) from error
 
 
-@contextlib.contextmanager
-def open_for_reading(path: Path) -> Iterator[Database]:
-    """On a full disk SQLite cannot make its side files, so then the main file is read by itself."""
-    with contextlib.ExitStack() as stack:
-        try:
-            db = stack.enter_context(open_database(path))
-        except DatabaseTrouble as trouble:
-            try:
-                uri = f"{path.resolve().as_uri()}?immutable=1"
-                db = Database(stack.enter_context(contextlib.closing(sqlite3.connect(uri, uri=True))))
-                if not require_ours(db, path):
-                    raise trouble
-            except sqlite3.Error:
-                raise trouble from None
-        try:
-            yield db
-        except sqlite3.Error as error:
-            raise DatabaseTrouble.of(path, error) from error
+def has_content(path: Path) -> bool:
+    return path.exists() and path.stat().st_size > 0
+
+
+def require_not_lost(path: Path) -> None:
+    """Refuse to start a missing or empty database afresh if it had backups: erased members would come back."""
+    backups, note = files.backups_found_without(path), files.BackupNote.beside(path)
+    if backups or note.folders:
+        remedy = (
+            f"`yoga-kiosk restore` puts back the newest backup, {backups[-1]}"
+            if backups
+            else f"Plug in the disk that holds {note.folders[0]}, and run `yoga-kiosk restore`"
+        )
+        raise DatabaseLost(
+            f"{path}: the database is lost. {remedy}. To begin with no records, use `restore --start-empty`."
+        )
+
+
+def insert(db: Database, table: str, **columns: object) -> None:
+    """Add one row, by column name."""
+    db.execute(f"insert into {table} ({', '.join(columns)}) values (:{', :'.join(columns)})", columns)
 
 
 @contextlib.contextmanager

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from kiosk.errors import KioskError
-from kiosk.store import audit, copies
+from kiosk.store import audit, copies, files
 from kiosk.store.database import file_of, is_damage, new_id, now, writing
-from kiosk.store.members import Member, Members
-from kiosk.store.names import bare
+from kiosk.store.members import Member
+from kiosk.store.names import bare, tidy
 from kiosk.store.secrets import forget_tries
 from kiosk.store.settings import read_settings
 
@@ -39,9 +39,11 @@ def erasures(db: Database) -> list[Erasure]:
 
 def member_in_copies(db: Database, number: str) -> Member | None:
     """Someone whom a restore has taken out of the database can still ask to be erased."""
-    for path in (*copies.backups(read_settings(db)), *copies.set_aside(file_of(db))):
-        with contextlib.suppress(sqlite3.Error, KioskError), copies.read_copy(path) as copy:
-            return Members(copy).require(number, exactly=True)
+    for path in copies.every_copy(read_settings(db), file_of(db)):
+        with contextlib.suppress(sqlite3.Error, KioskError), files.open_read_only(path) as copy:
+            row = copy.execute("select id, number, name from members where number = ?", [tidy(number)]).fetchone()
+            if row:
+                return Member(*row)
     return None
 
 
@@ -63,7 +65,11 @@ def apply_erasures(db: Database, wanted: Collection[Erasure]) -> None:
             for key, number, created in db.execute("select id, number, created from members")
         }
         for erasure in wanted:
-            db.execute("insert or ignore into erasures values (?, ?, ?, ?, ?, ?)", [*erasure, _ROWS_GONE])
+            db.execute(
+                """insert or ignore into erasures (id, member, number_digest, bare_digest, erased, purged)
+                values (:id, :member_id, :number_digest, :bare_digest, :erased, :purged)""",
+                erasure._asdict() | {"purged": _ROWS_GONE},
+            )
             namesake, created = enrolled.get(erasure.number_digest, (erasure.member_id, ""))
             for member_id in {erasure.member_id, namesake if created < erasure.erased else erasure.member_id}:
                 db.execute("delete from sessions where member = ?", [member_id])
@@ -79,6 +85,7 @@ def purge(db: Database) -> None:
     """Rewrite the database and its copies without whoever was erased. If part fails, the rest is still done."""
     path, settings = file_of(db), read_settings(db)
     with copies.one_at_a_time(path):
+        copies.note_backups(db)
         wanted = erasures(db)
         unfinished = []
         if _any_short_of(db, _DATABASE_CLEAN):
@@ -87,9 +94,9 @@ def purge(db: Database) -> None:
             if is_blocked:
                 unfinished.append(f"another program is still reading {path}")
             _mark(db, wanted, _ROWS_GONE if is_blocked else _DATABASE_CLEAN)
-        for leftover in (*copies.backups(settings, copies.PARTIAL), *copies.set_aside(path, copies.PARTIAL)):
-            copies.remove(leftover)
-        for copy in (*copies.backups(settings), *copies.set_aside(path)):
+        for leftover in (*copies.backups(settings, files.PARTIAL), *files.set_aside(path, files.PARTIAL)):
+            files.remove(leftover)
+        for copy in copies.every_copy(settings, path):
             try:
                 _purge_copy(db, copy, wanted)
             except (sqlite3.Error, OSError, KioskError) as error:
@@ -129,6 +136,6 @@ def _purge_copy(db: Database, path: Path, wanted: list[Erasure]) -> None:
     except sqlite3.Error as error:
         if not is_damage(error):
             raise
-        if copies.made_at(path).isoformat() < max((each.erased for each in wanted), default=""):
-            copies.remove(path)
+        if files.made_at(path).isoformat() < max((each.erased for each in wanted), default=""):
+            files.remove(path)
             audit.log(db, "the kiosk", f"Deleted {path.name}, which was too damaged to erase a member from.")

@@ -26,6 +26,7 @@ class Filter:
 class Found(NamedTuple):
     session: Session
     holds: int
+    unseen: int
     score: float | None
     cues: int
 
@@ -83,8 +84,8 @@ def flag_cue(db: Database, cue_id: str, flagger: str | None) -> None:
 
 def _found(db: Database, session: Session) -> Found:
     [row] = db.execute(
-        """select count(*), avg(score), total((select count(*) from cues where hold = holds.id))
+        """select total(seen), total(not seen), avg(score), total((select count(*) from cues where hold = holds.id))
         from holds where session = ?""",
         [session.id],
     )
-    return Found(session, row[0], row[1], int(row[2]))
+    return Found(session, int(row[0]), int(row[1]), row[2], int(row[3]))

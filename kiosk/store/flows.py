@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from sqlite_utils import Database
 
 from kiosk import content
-from kiosk.errors import KioskError
 from kiosk.store.database import new_id, writing
 from poses.flows import Flow
 
@@ -26,18 +25,6 @@ class Flows:
     def hidden(self) -> set[str]:
         return {slug for (slug,) in self._db.execute("select slug from flows where hidden")}
 
-    def offered(self) -> dict[str, Flow]:
-        hidden = self.hidden()
-        return {slug: flow for slug, flow in self.all().items() if slug not in hidden and flow.steps}
-
-    def require(self, name: str) -> Flow:
-        """By its slug or its name."""
-        flows, wanted = self.all(), name.strip().casefold()
-        flow = flows.get(wanted) or next((each for each in flows.values() if each.name.casefold() == wanted), None)
-        if flow is None:
-            raise KioskError(f"There is no flow called {name!r}. The flows are {', '.join(flows)}.")
-        return flow
-
     def save(self, flow: Flow) -> None:
         with writing(self._db):
             self.reorder(list(dict.fromkeys([*self.all(), flow.slug])))
@@ -56,7 +43,7 @@ class Flows:
         with writing(self._db):
             for position, slug in enumerate(slugs):
                 self._db.execute(
-                    """insert into flows values (?, ?, null, ?, 0)
+                    """insert into flows (id, slug, position, hidden) values (?, ?, ?, 0)
                     on conflict (slug) do update set position = excluded.position""",
                     [new_id(), slug, position],
                 )

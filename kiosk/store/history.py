@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from sqlite_utils import Database
 
 from kiosk.coach.events import Cue, Hold
-from kiosk.store.database import new_id, now, writing
+from kiosk.store.database import insert, new_id, now, writing
 from poses.families import Family
 from poses.skeleton import Joint
 
@@ -35,46 +35,40 @@ class Session:
 
 
 def save_session(db: Database, session: Session) -> None:
-    """It goes under the member's name only if they have consented, and have not been erased meanwhile."""
+    """Store or update it: under the member's name only if they have consented, and have not been erased meanwhile."""
     db.execute(
         """insert into sessions (id, member, started, flow, left_at, seconds, effort)
-        values (?, (select id from members where id = ? and consented is not null), ?, ?, ?, ?, ?)
+        values (:id, (select id from members where id = :member_id and consented is not null),
+            :started, :flow, :left_at, :seconds, :effort)
         on conflict do update set left_at = excluded.left_at, seconds = excluded.seconds, effort = excluded.effort""",
-        [
-            session.id,
-            session.member_id,
-            session.started,
-            session.flow,
-            session.left_at,
-            session.seconds,
-            session.effort,
-        ],
+        asdict(session),
     )
 
 
 def save_hold(db: Database, session: Session, hold: Hold) -> None:
-    """All of it, with its session, or none."""
-    hold_id, repeated = new_id(), [session.started, hold.pose]
+    """Store all of it, with its session, or none."""
+    hold_id, repeated = new_id(), {"started": session.started, "pose": hold.pose}
     with writing(db):
         save_session(db, session)
-        db.execute(
-            """insert into holds values
-            (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (select id from templates where pose = ? and version = ?), ?, ?)""",
-            [
-                *(hold_id, session.id, hold.start_s, hold.end_s, hold.family.value, hold.side, hold.score),
-                *(json.dumps(hold.part_scores), hold.range_percent, hold.steadiness, hold.pose, hold.template_version),
-                *repeated,
-            ],
+        [(template,)] = db.execute(
+            "select (select id from templates where pose = ? and version = ?)", [hold.pose, hold.template_version]
         )
+        measured = ("start_s", "end_s", "family", "side", "seen", "score", "range_percent", "steadiness")
+        columns = {name: getattr(hold, name) for name in measured} | {"part_scores": json.dumps(hold.part_scores)}
+        insert(db, "holds", id=hold_id, session=session.id, template=template, **columns, **repeated)
         for cue in hold.cues:
+            evidence = ("time_s", "text", "measured_deg", "target_deg", "limit_deg")
+            columns = {name: getattr(cue, name) for name in evidence}
             joints = " ".join(joint.name.lower() for joint in cue.joints)
-            db.execute(
-                "insert into cues values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, null)",
-                [
-                    *(new_id(), hold_id, cue.time_s, cue.check, cue.text),
-                    *(cue.measured_deg, cue.target_deg, cue.limit_deg, joints, *repeated),
-                ],
-            )
+            insert(db, "cues", id=new_id(), hold=hold_id, check_name=cue.check, joints=joints, **columns, **repeated)
+
+
+def merge_sessions(db: Database, part: Session, whole: Session) -> None:
+    """Move `part`'s holds into `whole`, and drop it. The two must share their start."""
+    with writing(db):
+        save_session(db, whole)
+        db.execute("update holds set session = ? where session = ?", [whole.id, part.id])
+        db.execute("delete from sessions where id = ?", [part.id])
 
 
 def sessions(
@@ -98,15 +92,14 @@ def holds_of(db: Database, session_id: str) -> dict[str, Hold]:
         cues.setdefault(hold_id, []).append(_cue(*row))
     rows = db.execute(
         """select holds.id, start_s, end_s, family, holds.pose, side, score, version, part_scores, range_percent,
-        steadiness from holds left join templates on templates.id = template where session = ? order by start_s""",
+        steadiness, seen from holds left join templates on templates.id = template where session = ? order by start_s""",
         [session_id],
     )
-    return {
-        key: Hold(
-            start_s, end_s, Family(family), pose, side, score, version, (*cues.get(key, ()),), json.loads(parts), *more
-        )
-        for key, start_s, end_s, family, pose, side, score, version, parts, *more in rows
-    }
+    holds = {}
+    for key, start_s, end_s, family, pose, side, score, version, parts, range_percent, steadiness, seen in rows:
+        details = tuple(cues.get(key, ())), json.loads(parts), range_percent, steadiness, bool(seen)
+        holds[key] = Hold(start_s, end_s, Family(family), pose, side, score, version, *details)
+    return holds
 
 
 def _cue(time_s: float, check: str, text: str, *rest: Any) -> Cue:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Any
 
 from sqlite_utils import Database
@@ -12,9 +13,10 @@ from kiosk.store.database import new_id, now, writing
 from kiosk.store.names import bare, clean_name, clean_number, searchable, tidy
 from poses.cautions import Caution
 
-_SELECT = """select id, number, name, level, pin_hash is not null, consented is not null, hide_scores, cautions
-    from members"""
+_SELECT = """select id, number, name, level, pin_hash is not null, consented is not null, hide_scores, cautions,
+    start_code_given is not null from members"""
 _MOST_WORDS = 8
+START_CODE_DAYS = 14
 
 
 @dataclass(frozen=True)
@@ -27,12 +29,19 @@ class Member:
     consented: bool = False  # to history under their name
     hide_scores: bool = False
     cautions: frozenset[Caution] | None = field(default=None, repr=False)  # None until they have been asked
+    has_start_code: bool = False  # it stands in for their PIN until they choose one
 
 
 def fitting(text: str) -> tuple[str, list[str]]:
     """A condition, and its values: each word is in the name or the number, in any order."""
     words = searchable(text).replace(",", " ").split()[:_MOST_WORDS]
     return " and ".join(["true", *("instr(search_name || ' ' || lower(number), ?)" for _ in words)]), words
+
+
+def start_code_advice(code: str) -> str:
+    return (
+        f"Their start code is {code}. They type it at the kiosk within {START_CODE_DAYS} days, and then choose a PIN."
+    )
 
 
 class Members:
@@ -81,16 +90,23 @@ class Members:
     def has_history(self, member: Member) -> bool:
         return self._db.execute("select 1 from sessions where member = ?", [member.id]).fetchone() is not None
 
-    def pin_is_right(self, member: Member, pin: str) -> bool:
-        [(stored,)] = self._db.execute("select (select pin_hash from members where id = ?)", [member.id])
-        return secrets.is_right(self._db, member.id, stored, pin)
+    def sign_in(self, number: str, pin: str) -> Member | None:
+        """The member, if `pin` is their PIN or start code. An unknown number is answered as a wrong PIN is."""
+        member = self.find(number)
+        [(stored,)] = self._db.execute(
+            "select (select pin_hash from members where id = ? and coalesce(start_code_given >= ?, true))",
+            [member and member.id, now(timedelta(days=START_CODE_DAYS))],
+        )
+        return member if secrets.is_right(self._db, member.id if member else bare(number), stored, pin) else None
 
-    def may_choose_pin(self, member: Member) -> bool:
-        """Whoever knows a number could claim it, so that is allowed only while there is nothing behind it."""
-        return not member.has_pin and not self.has_history(member)
+    def give_start_code(self, member: Member) -> str:
+        """Make a code that lets them choose a PIN, since a number alone can be guessed. It replaces any PIN."""
+        self._set(member, pin_hash=secrets.hashed_pin(code := secrets.new_start_code()), start_code_given=now())
+        secrets.forget_tries(self._db, member.id)
+        return code
 
     def set_pin(self, member: Member, pin: str) -> None:
-        self._set(member, pin_hash=secrets.hashed_pin(pin))
+        self._set(member, pin_hash=secrets.hashed_pin(pin), start_code_given=None)
         secrets.forget_tries(self._db, member.id)
 
     def set_consent(self, member: Member, given: bool) -> None:
@@ -123,6 +139,7 @@ class Members:
 
 
 def _member(row: tuple[Any, ...]) -> Member:
-    member_id, number, name, level, has_pin, consented, hide_scores, cautions = row
+    member_id, number, name, level, has_pin, consented, hide_scores, cautions, has_start_code = row
     remembered = None if cautions is None else frozenset(map(Caution, cautions.split()))
-    return Member(member_id, number, name, level, bool(has_pin), bool(consented), bool(hide_scores), remembered)
+    flags = bool(has_pin), bool(consented), bool(hide_scores)
+    return Member(member_id, number, name, level, *flags, remembered, bool(has_start_code))

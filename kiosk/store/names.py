@@ -58,3 +58,10 @@ def searchable(name: str) -> str:
     return "".join(
         each for each in unicodedata.normalize("NFKD", tidy(name).casefold()) if not unicodedata.combining(each)
     )
+
+
+def whole_number(text: str | None, least: int, most: int, what: str) -> int:
+    digits = (text or "").strip()
+    if not (digits.isascii() and digits.isdigit() and len(digits) < 10 and least <= int(digits) <= most):
+        raise KioskError(f"{what} must be a whole number from {least} to {most}.")
+    return int(digits)

@@ -35,6 +35,7 @@ class Overview:
     returning: int  # of those, who had practised before
     holds: int  # of poses that are scored at all
     ungraded: int
+    unseen: int  # steps of such poses that were timed although the pose was not made out
     flows: list[tuple[str, int, int, str | None, int]]  # begun, left early, where most often, and how often there
     faults: list[tuple[str, str, int]]  # pose, check, cues
     flagged: int
@@ -50,8 +51,9 @@ class Overview:
                 where started >= :since and +member is not null group by +member) as recent""",
             {"since": since},
         )
-        [(holds, graded)] = db.execute(
-            f"""select count(*), count(score) from holds indexed by holds_by_start
+        [(holds, graded, unseen)] = db.execute(
+            f"""select count(*) filter (where seen), count(score), count(*) filter (where not seen)
+            from holds indexed by holds_by_start
             where started >= ? and (pose is null or pose not in ({", ".join("?" * len(rests))}))""",
             [since, *rests],
         )
@@ -62,7 +64,7 @@ class Overview:
         ).fetchall()
         [(flagged,)] = db.execute("select count(*) from cues where flagged_by is not null")
         weeks = [_week(db, monday - timedelta(weeks=ago)) for ago in reversed(range(WEEKS))]
-        return cls(weeks, members, returning, holds, holds - graded, _flows(db, since), faults, flagged)
+        return cls(weeks, members, returning, holds, holds - graded, unseen, _flows(db, since), faults, flagged)
 
 
 def _week(db: Database, monday: date) -> Week:

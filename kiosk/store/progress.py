@@ -11,10 +11,13 @@ from kiosk.store.overview import monday_of
 
 
 class Means(NamedTuple):
+    """The means are over the holds that were seen."""
+
     holds: int
+    unseen: int  # steps that were timed although the pose was not made out
     score: float | None
     range_percent: float | None
-    held_s: float
+    held_s: float | None
     load: float  # the share of the sessions' load that went on these holds
 
 
@@ -33,19 +36,30 @@ class Progress:
                     / (select total(end_s - start_s) from holds where session = sessions.id) as load_a_second
                 from sessions where member = :member limit -1),
             mine as (
-                select day, family, pose, score, range_percent, end_s - start_s as held_s, load_a_second,
-                template, started from timed cross join holds on session = timed.id)"""
+                select day, family, pose, seen, score, range_percent, iif(seen, end_s - start_s, null) as held_s,
+                (end_s - start_s) * load_a_second as load, template, started
+                from timed cross join holds on session = timed.id)"""
         chosen = "(:family in ('', family)) and (:pose = '' or :pose = pose)"
         values = {"member": member_id, "family": family, "pose": pose}
 
         def means(column: str, condition: str) -> dict[str, Means]:
             rows = db.execute(
-                f"""{mine} select {column}, count(*), avg(score), avg(range_percent), avg(held_s),
-                total(held_s * load_a_second) from mine where {condition} group by 1 order by 1""",
+                f"""{mine} select {column}, sum(seen), sum(not seen), avg(score), avg(range_percent), avg(held_s),
+                total(load) from mine where {condition} group by 1 order by 1""",
                 values,
             )
             return {key: Means(*rest) for key, *rest in rows}
 
+        # Poses differ more than days do, so each hold counts by how far it is from the member's usual in that pose.
+        days = db.execute(
+            f"""{mine}, chosen as materialized (select * from mine where {chosen}),
+            usual as (select pose, avg(score) as score, avg(range_percent) as range_percent, avg(held_s) as held_s
+                from chosen group by pose)
+            select day, sum(seen), sum(not seen), min({_like_for_like("score")}, 100),
+                {_like_for_like("range_percent")}, {_like_for_like("held_s")}, total(load)
+            from chosen join usual on usual.pose is chosen.pose group by day order by day""",
+            values,
+        )
         changes = db.execute(
             f"""{mine} select distinct day, templates.pose, version from (
                 select day, template, lag(template) over (partition by pose order by started) as before
@@ -54,7 +68,7 @@ class Progress:
             values,
         )
         return cls(
-            {date.fromisoformat(day): each for day, each in means("day", chosen).items()},
+            {date.fromisoformat(day): Means(*rest) for day, *rest in days},
             means("family", "true"),
             means("pose", "pose is not null"),
             [(date.fromisoformat(day), slug, version) for day, slug, version in changes],
@@ -66,3 +80,7 @@ class Progress:
         for day, means in self.days.items():
             weeks[monday_of(day)] += means.load
         return {monday: load for monday, load in weeks.items() if load}
+
+
+def _like_for_like(column: str) -> str:
+    return f"max(avg(chosen.{column} - usual.{column}) + (select avg({column}) from chosen), 0)"

@@ -1,4 +1,4 @@
-"""Uses the database on a thread of its own, so that a slow, full or locked one never stops the coaching."""
+"""Uses the database on a thread of its own, so that a slow, full, locked or lost one never stops the coaching."""
 
 import contextlib
 import sqlite3
@@ -10,68 +10,97 @@ from typing import TypeVar
 
 from sqlite_utils import Database
 
-from kiosk.errors import KioskError
-from kiosk.store.database import DatabaseTrouble, open_database
+from kiosk.errors import KioskError, log_fault
+from kiosk.store.database import DatabaseTrouble, has_content, open_database
 
 _Answer = TypeVar("_Answer")
 # Someone at the screen may be waiting behind a write, so it gives up soon and is tried again later.
 _LOCK_WAIT_S = 2.0
 _TRIES_AT_CLOSE = 5
+# These come from the statement, and not from the file, so trying again would not help.
+_FAULTS_OF_A_JOB = (sqlite3.IntegrityError, sqlite3.InterfaceError, sqlite3.ProgrammingError, sqlite3.DataError)
 
 
 class Recorder:
+    """Each job opens the file afresh, so that none goes to one that has been deleted, or replaced by a restore."""
+
     def __init__(self, path: Path) -> None:
-        self.trouble: str | None = None
-        self._path = path
+        self.path = path
+        self.trouble: DatabaseTrouble | None = None  # why the database cannot be used just now
+        self.dropped = 0  # writes that could never work. Only staff who have seen the count reset it
         self._unsaved: deque[Callable[[Database], object]] = deque()
-        self._thread, self._open = ThreadPoolExecutor(1, "recorder"), contextlib.ExitStack()
-        self._db: Database | None = None
+        self._thread = ThreadPoolExecutor(1, "database")
         self._saving: Future[None] | None = None
 
+    @property
+    def warnings(self) -> list[str]:
+        """What staff should be told, in full."""
+        dropped = f"{self.path}: {self.dropped} records could not be saved. Please report this, with the kiosk's log."
+        return [str(self.trouble)] * bool(self.trouble) + [dropped] * bool(self.dropped)
+
     def keep(self, write: Callable[[Database], object]) -> None:
-        """Writes are made in order. One that fails waits in memory for `retry`."""
+        """Queue a write. They are made in order, and one that meets trouble waits in memory for `retry`."""
         self._unsaved.append(write)
         if self._saving is None or self._saving.running() or self._saving.done():
             self._saving = self._thread.submit(self._save)
 
     def retry(self) -> None:
-        if self._unsaved and (self._saving is None or self._saving.done()):
+        """Try the waiting writes again, and notice a database that has gone or come back."""
+        if self._saving is None or self._saving.done():
             self._saving = self._thread.submit(self._save)
 
     def ask(self, job: Callable[[Database], _Answer]) -> Future[_Answer]:
-        """Tried once. The result may be a `KioskError`."""
+        """Run a job once. The result may be a `KioskError`."""
         return self._thread.submit(self._run, job)
 
     def after(self, job: Callable[[], _Answer]) -> Future[_Answer]:
-        """Slow work that needs what has been asked for, but not the database."""
+        """Run slow work that must follow what has been asked for, but needs no database."""
         return self._thread.submit(job)
 
     def close(self) -> None:
         for _ in range(_TRIES_AT_CLOSE):
-            self._thread.submit(self._save).result()
-        self._thread.submit(self._open.close).result()
+            if self._unsaved:
+                self._thread.submit(self._save).result()
         self._thread.shutdown()
-        if self._unsaved:
-            raise KioskError(f"The last {len(self._unsaved)} records could not be saved. {self.trouble}")
+        if lost := len(self._unsaved) + self.dropped:
+            raise KioskError(f"{lost} records could not be saved. {self.trouble or 'Please report this.'}")
 
     def _save(self) -> None:
-        trouble = None
-        while self._unsaved:
-            try:
-                self._run(self._unsaved[0])
-            except KioskError as error:
-                trouble = str(error)
-                break
-            except Exception as error:  # a fault of this one write, which must not hold up the rest for ever
-                trouble = f"{self._path}: a record could not be saved ({error!r}). Please report this."
-            self._unsaved.popleft()
-        self.trouble = trouble
+        try:
+            if not self._unsaved and (self.trouble or not has_content(self.path)):
+                self._run(lambda _: None)
+            while self._unsaved:
+                self._write(self._unsaved[0])
+                self._unsaved.popleft()
+            self.trouble = None
+        except DatabaseTrouble as trouble:
+            self.trouble = trouble
+
+    def _write(self, write: Callable[[Database], object]) -> None:
+        try:
+            self._run(write)
+        except DatabaseTrouble:
+            raise
+        except Exception as error:  # a fault of this one write, which must not hold up the rest for ever
+            log_fault("A record could not be saved", error)
+            self.dropped += 1
 
     def _run(self, job: Callable[[Database], _Answer]) -> _Answer:
-        self._db = self._db or self._open.enter_context(open_database(self._path, _LOCK_WAIT_S))
-        try:
-            return job(self._db)
-        except sqlite3.IntegrityError:
-            raise
-        except sqlite3.Error as error:
-            raise DatabaseTrouble.of(self._path, error) from error
+        with contextlib.ExitStack() as stack:
+            try:
+                db, opened = stack.enter_context(open_database(self.path, _LOCK_WAIT_S)), self._inode()
+            except KioskError as error:
+                self.trouble = error if isinstance(error, DatabaseTrouble) else DatabaseTrouble(str(error))
+                raise self.trouble from None
+            try:
+                answer = job(db)
+            except _FAULTS_OF_A_JOB as error:
+                raise RuntimeError(type(error).__name__) from error
+            if self._inode() != opened:
+                raise DatabaseTrouble(f"{self.path}: the database was replaced while it was in use.")
+            return answer
+
+    def _inode(self) -> int | None:
+        with contextlib.suppress(OSError):
+            return self.path.stat().st_ino
+        return None

@@ -2,62 +2,88 @@
 
 import contextlib
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from sqlite_utils import Database
 
 from kiosk.errors import KioskError
-from kiosk.store import audit, copies
+from kiosk.store import audit, copies, files
 from kiosk.store.accounts import Accounts
-from kiosk.store.database import is_damage, open_database, require_ours, writing
-from kiosk.store.erasure import apply_erasures, erasures, purge
+from kiosk.store.database import has_content, is_damage, open_database, require_not_lost, require_ours, writing
+from kiosk.store.erasure import Erasure, apply_erasures, erasures, purge
 from kiosk.store.schema import migrations
 from kiosk.store.settings import read_settings, store_filled_folders, store_settings
 
 
-def restore(database: Path, backup: Path, actor: str) -> Iterator[str]:
-    """Yields what staff should know of it, a line at a time."""
+def restore(database: Path, backup: Path | None, actor: str) -> Iterator[str]:
+    """Put back `backup` or, for a lost or damaged database, the newest. Yields lines for staff to read."""
+    backup = backup or _newest_backup(database)
     if not backup.is_file():
         raise KioskError(f"{backup}: there is no such file. Give a backup's whole path; Settings lists the newest.")
     if database.exists() and backup.samefile(database):
         raise KioskError(f"{backup} is the kiosk's database itself. Name one of its backups.")
+    return _replace(database, backup, actor)
+
+
+def start_empty(database: Path, actor: str) -> Iterator[str]:
+    """Put a new database in place of a lost or damaged one. It still knows the erasures and the backups."""
+    if _is_sound(database):
+        raise KioskError(f"{database} is sound, so it was left as it is.")
+    return _replace(database, None, actor)
+
+
+def _newest_backup(database: Path) -> Path:
+    backups = files.backups_found_without(database)
+    if _is_sound(database):
+        newest = f" The newest is {backups[-1]}" if backups else ""
+        raise KioskError(f"{database} is sound. To go back to a backup all the same, name it.{newest}")
+    if not backups:
+        require_not_lost(database)
+        raise KioskError(f"No backup of {database} was found. Give a backup's whole path.")
+    return backups[-1]
+
+
+def _replace(database: Path, backup: Path | None, actor: str) -> Iterator[str]:
     database.parent.mkdir(parents=True, exist_ok=True)
-    staged = Path(f"{copies.aside_path(database)}{copies.PARTIAL}")
+    aside = files.new_aside_path(database)
+    staged = Path(f"{aside}.incoming.partial")
     with copies.one_at_a_time(database):
         try:
             _stage(backup, staged)
+            is_sound = _is_sound(database)
             with copies.open_copy(staged) as incoming:
-                if backup.name.startswith(f"yoga-kiosk-{(settings := read_settings(incoming)).kiosk_id}-"):
-                    store_filled_folders(incoming, [*settings.filled_folders, backup.resolve().parent])
-                aside, notes = _set_aside(database, incoming)
-                _learn_from_copies(incoming, database, is_lost=notes is None)
-                # They may have changed since, and are never shown, so nobody could tell. Members are asked again.
-                incoming.execute("update members set cautions = null")
-                audit.log(incoming, actor, f"Restored the backup {backup.name}.")
-                with open_database(database) as db:
-                    incoming.conn.backup(db.conn)
-                folder = read_settings(incoming).backup_folder
+                notes = _prepare(incoming, database, backup)
+                audit.log(incoming, actor, f"Restored the backup {backup.name}." if backup else "Started empty.")
                 members, sessions = incoming["members"].count, incoming["sessions"].count
+                if is_sound:
+                    with open_database(database) as db:
+                        copies.write_copy(db, aside)
+                        incoming.conn.backup(db.conn)
+            if not is_sound:
+                _move_aside(database, aside)
+                staged.replace(database)
         except sqlite3.Error as error:
-            raise KioskError(f"{backup}: it could not be restored ({error}). Nothing was lost.") from error
+            raise KioskError(f"{backup or database}: it could not be restored ({error}). Nothing was lost.") from error
         finally:
-            copies.remove(staged)
-    yield f"Restored {backup}: {members} members and {sessions} sessions."
-    if notes is None:
-        yield f"Its accounts are now this kiosk's, and backups go to {folder}."
-        yield "If you have used another backup folder since, choose it again, so that erasures reach it."
-    yield from notes or []
-    if aside:
-        yield f"The database that it replaced is now {aside}"
+            files.remove(staged)
     with open_database(database) as db:
+        copies.note_backups(db)
+        yield f"Restored {backup}: {members} members and {sessions} sessions." if backup else "Started with no records."
+        if notes is None:
+            yield f"Backups go to {read_settings(db).backup_folder}. Check that, and the staff accounts."
+        yield from notes or []
+        if aside.exists():
+            yield f"The database that it replaced is now {aside}"
         if erasures(db):
             purge(db)
 
 
-def _stage(backup: Path, staged: Path) -> None:
+def _stage(backup: Path | None, staged: Path) -> None:
     staged.touch(mode=0o600)
-    with copies.read_copy(backup) as source, contextlib.closing(sqlite3.connect(staged)) as target:
+    if backup is None:
+        return
+    with files.open_read_only(backup) as source, contextlib.closing(sqlite3.connect(staged)) as target:
         if not migrations.applied(source):
             raise KioskError(f"{backup}: this is not a backup of the kiosk. Nothing was changed.")
         require_ours(source, backup)
@@ -65,72 +91,88 @@ def _stage(backup: Path, staged: Path) -> None:
         source.conn.backup(target)
 
 
-def _set_aside(database: Path, incoming: Database) -> tuple[Path | None, list[str] | None]:
-    """Where it went, and notes on how it differed. They are None if it was missing, unreadable or another one."""
-    if not database.exists():
-        return None, None
-    aside, notes = copies.aside_path(database), None
-    if _is_sound(database):
-        with open_database(database) as db:
+def _prepare(incoming: Database, database: Path, backup: Path | None) -> list[str] | None:
+    """Teach `incoming` what has happened since. Returns notes for staff, or None if the database could not tell."""
+    if backup and backup.name.startswith(f"yoga-kiosk-{read_settings(incoming).kiosk_id}-"):
+        _adopt(incoming, [], [backup.resolve().parent])
+    notes = None
+    if has_content(database):
+        with contextlib.suppress(KioskError), open_database(database) as db:  # a damaged one may still say much
             notes = _carry_over(db, incoming)
-            copies.write_copy(db, aside)
-        return aside, notes
-    with contextlib.suppress(KioskError), open_database(database) as db:
-        notes = _carry_over(db, incoming)
-    for suffix in ("", "-wal", "-shm"):
+    note = files.BackupNote.beside(database)
+    if notes is None:
+        _adopt(incoming, note.kiosk_ids, (each for each in note.folders if files.backups_in([each], note.kiosk_ids)))
+        apply_erasures(incoming, {Erasure(*each) for each in note.erasures} - set(erasures(incoming)))
+    _learn_from_copies(incoming, database, is_lost=notes is None)
+    if notes is None and note.folders and note.folders[0] != read_settings(incoming).backup_folder:
+        store_settings(incoming, backup_folder=str(note.folders[0]))
+        _adopt(incoming, [], note.folders[:1])
+    # They may have changed since, and are never shown, so nobody could tell. Members are asked again.
+    incoming.execute("update members set cautions = null")
+    return notes
+
+
+def _move_aside(database: Path, aside: Path) -> None:
+    """Rename a damaged database. An empty file is of no use to anyone."""
+    if not has_content(database):
+        files.remove(database)
+    for suffix in ("", *files.SIDE_FILES):
         with contextlib.suppress(FileNotFoundError):
             Path(f"{database}{suffix}").rename(f"{aside}{suffix}")
-    return aside, notes
 
 
 def _is_sound(database: Path) -> bool:
+    if not has_content(database):
+        return False
     try:
         with contextlib.closing(sqlite3.connect(database)) as connection:
-            require_ours(Database(connection), database)
-            return connection.execute("pragma integrity_check(1)").fetchone() == ("ok",)
+            require_ours(db := Database(connection), database)
+            return bool(migrations.applied(db)) and db.execute("pragma integrity_check(1)").fetchone() == ("ok",)
     except sqlite3.Error as error:
         if is_damage(error):
             return False
         raise
 
 
+def _adopt(incoming: Database, kiosk_ids: Iterable[str], folders: Iterable[Path]) -> None:
+    """Take the backups with those ids and in those folders for this kiosk's, so that erasures reach them."""
+    settings = read_settings(incoming)
+    store_settings(incoming, former_ids=" ".join({*settings.former_ids, *kiosk_ids} - {settings.kiosk_id}))
+    store_filled_folders(incoming, [*settings.filled_folders, *folders])
+
+
 def _carry_over(later: Database, incoming: Database) -> list[str] | None:
-    """What must outlive a restore: erasures, the log, withdrawn consent, and where backups go."""
-    _learn(later, incoming)
-    if (replaced := read_settings(later)).kiosk_id != (kept := read_settings(incoming)).kiosk_id:
-        store_settings(incoming, former_ids=" ".join({*kept.former_ids, replaced.kiosk_id, *replaced.former_ids}))
-        store_filled_folders(incoming, [*kept.filled_folders, *replaced.filled_folders])
-        return None
-    with writing(incoming):
-        withdrawn = later.execute("select id from members where consented is null")
-        incoming.conn.executemany("update members set consented = null where id = ?", withdrawn)
-        store_settings(incoming, **dict(later.execute("select name, value from settings").fetchall()))
-    accounts = {account.id for account in Accounts(later).all()}
-    return [
-        f"The account {each.name} is back as it was then."
-        for each in Accounts(incoming).all()
-        if each.id not in accounts
-    ]
+    """Copy what must outlive a restore: erasures, the log, withdrawn consent, and where backups go."""
+    _copy_erasures_and_log(later, incoming)
+    theirs, ours, notes = read_settings(later), read_settings(incoming), None
+    if theirs.kiosk_id == ours.kiosk_id:
+        with writing(incoming):
+            withdrawn = later.execute("select id from members where consented is null")
+            incoming.conn.executemany("update members set consented = null where id = ?", withdrawn)
+            values = later.execute("select name, value from settings where name != 'starters_digest'")
+            store_settings(incoming, **dict(values.fetchall()))
+        accounts = {key for (key,) in later.execute("select id from staff")}
+        returned = (each for each in Accounts(incoming).all() if each.id not in accounts)
+        notes = [f"The account {each.name} is back as it was then." for each in returned]
+    _adopt(incoming, theirs.kiosk_ids, theirs.filled_folders)
+    return notes
 
 
-def _learn(other: Database, incoming: Database) -> None:
+def _copy_erasures_and_log(other: Database, incoming: Database) -> None:
     apply_erasures(incoming, set(erasures(other)) - set(erasures(incoming)))
     with writing(incoming):
         incoming.conn.executemany(
-            "insert or ignore into audit values (?, ?, ?, ?)", other.execute("select * from audit")
+            "insert or ignore into audit (id, done, actor, action) values (?, ?, ?, ?)",
+            other.execute("select id, done, actor, action from audit"),
         )
 
 
 def _learn_from_copies(incoming: Database, database: Path, is_lost: bool) -> None:
-    """When the database is lost, its newest copy stands in for it."""
-    others = sorted([*copies.backups(read_settings(incoming)), *copies.set_aside(database)], key=copies.made_at)
-    for path in reversed(others):
-        with contextlib.suppress(sqlite3.Error), copies.read_copy(path) as copy:
-            _learn(copy, incoming)
-            if is_lost and read_settings(copy).kiosk_id == read_settings(incoming).kiosk_id:
-                known = read_settings(incoming)
+    """Take in every copy's erasures and log. When the database is lost, its newest copy stands in for it."""
+    for path in reversed(copies.every_copy(read_settings(incoming), database)):
+        with contextlib.suppress(sqlite3.Error), files.open_read_only(path) as copy:
+            _copy_erasures_and_log(copy, incoming)
+            if is_lost and read_settings(copy).kiosk_id == (known := read_settings(incoming)).kiosk_id:
                 _carry_over(copy, incoming)
-                learnt = read_settings(incoming)
-                store_filled_folders(incoming, [*known.filled_folders, *learnt.filled_folders])
-                store_settings(incoming, former_ids=" ".join({*known.former_ids, *learnt.former_ids}))
+                _adopt(incoming, known.former_ids, known.filled_folders)
                 is_lost = False

@@ -78,3 +78,18 @@ def members_and_staff(db: Database) -> None:
         "create index flagged_cues on cues (started) where flagged_by is not null",
     ):
         db.execute(statement)
+
+
+@migrations()
+def unseen_holds_and_start_codes(db: Database) -> None:
+    """A stored hold with no score and no steadiness was only timed, and a starter's first version came unedited."""
+    for statement in (
+        "alter table holds add column seen integer not null default 1",
+        "update holds set seen = 0 where pose is not null and score is null and steadiness is null",
+        "drop index holds_by_start",
+        "create index holds_by_start on holds (started, pose, score, seen)",
+        "alter table templates add column shipped integer not null default 0",
+        "update templates set shipped = 1 where version = 1 and json_extract(content, '$.starter')",
+        "alter table members add column start_code_given text",
+    ):
+        db.execute(statement)

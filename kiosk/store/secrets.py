@@ -1,13 +1,14 @@
 """Passwords and PINs: stored as hashes, and tried only a few times."""
 
 import hashlib
+import random
 import re
 from datetime import timedelta
 
 from sqlite_utils import Database
 
 from kiosk.errors import KioskError
-from kiosk.store.database import new_id, now, writing
+from kiosk.store.database import insert, new_id, now, writing
 
 TRIES = 5
 LOCKED_MINUTES = 15
@@ -26,16 +27,23 @@ def hashed_pin(pin: str) -> str:
     return hashed(pin)
 
 
+def new_start_code() -> str:
+    return f"{random.SystemRandom().randrange(10**6):06}"
+
+
 def is_right(db: Database, subject: str, stored_hash: str | None, secret: str) -> bool:
     """The try is counted before it is checked, so that many at once gain nothing."""
     from werkzeug.security import check_password_hash
 
     with writing(db):
-        db.execute("delete from attempts where made < ?", [now(timedelta(minutes=LOCKED_MINUTES))])
+        # Those dated in the future are from before the clock was put back, and would lock for as long as it was wrong.
+        db.execute(
+            "delete from attempts where made not between ? and ?", [now(timedelta(minutes=LOCKED_MINUTES)), now()]
+        )
         [(tries,)] = db.execute("select count(*) from attempts where subject = ?", [_digest(subject)])
         if tries >= TRIES:
             raise KioskError(f"Too many tries. Wait {LOCKED_MINUTES} minutes.")
-        db.execute("insert into attempts values (?, ?, ?)", [new_id(), _digest(subject), now()])
+        insert(db, "attempts", id=new_id(), subject=_digest(subject), made=now())
     if stored_hash is None:
         hashed(secret)  # as slow as a real check, so that the time does not tell who has an account
         return False

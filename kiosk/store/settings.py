@@ -7,12 +7,10 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from kiosk.errors import KioskError
+from kiosk.store import files
 from kiosk.store.database import file_of, writing
 
-KEEP_DAYS = (1, 3650)
 _DEFAULT_KEEP_DAYS = 30
-_LONGEST_PATH = 1000
 
 
 @dataclass(frozen=True)
@@ -27,6 +25,11 @@ class Settings:
     former_ids: tuple[str, ...]  # of databases that a restore replaced, whose backups are still this kiosk's
 
     @property
+    def kiosk_ids(self) -> list[str]:
+        """Every id that its backups may bear."""
+        return list(dict.fromkeys([self.kiosk_id, *self.former_ids]))
+
+    @property
     def folders(self) -> list[Path]:
         """Every one that may hold its backups."""
         return list(dict.fromkeys([self.backup_folder, self.default_folder, *self.filled_folders]))
@@ -34,7 +37,7 @@ class Settings:
 
 def read_settings(db: Database) -> Settings:
     values: dict[str, str] = dict(db.execute("select name, value from settings").fetchall())
-    default = file_of(db).parent / "backups"
+    default = files.default_folder(file_of(db))
     return Settings(
         values["kiosk_id"],
         Path(values.get("backup_folder") or default),
@@ -49,7 +52,7 @@ def read_settings(db: Database) -> Settings:
 
 def store_settings(db: Database, **values: str) -> None:
     with writing(db):
-        db.conn.executemany("insert or replace into settings values (?, ?)", values.items())
+        db.conn.executemany("insert or replace into settings (name, value) values (?, ?)", values.items())
 
 
 def store_filled_folders(db: Database, folders: Iterable[Path]) -> None:
@@ -59,24 +62,3 @@ def store_filled_folders(db: Database, folders: Iterable[Path]) -> None:
 def forget_folder(db: Database, folder: Path) -> None:
     """For a disk that is gone for good, so that erasures stop waiting for it."""
     store_filled_folders(db, (each for each in read_settings(db).filled_folders if each != folder))
-
-
-def choose_backups(db: Database, folder: str | None, keep_days: str | None) -> None:
-    """As someone typed them. Both are taken, or neither."""
-    changes = {}
-    if keep_days is not None:
-        days = keep_days.strip()
-        if not (days.isascii() and days.isdigit() and len(days) < 9 and KEEP_DAYS[0] <= int(days) <= KEEP_DAYS[1]):
-            raise KioskError("Backups are kept for a whole number of days, from {} to {}.".format(*KEEP_DAYS))
-        changes["keep_days"] = days
-    if folder is not None:
-        text = folder.strip()
-        if not (text.startswith("/") and text.isprintable() and len(text) <= _LONGEST_PATH):
-            raise KioskError("Give the backup folder's whole path, such as /media/backups.")
-        try:
-            if Path(text) != read_settings(db).backup_folder:
-                Path(text).mkdir(mode=0o700, exist_ok=True)
-        except OSError as error:
-            raise KioskError(f"{text}: this cannot be the backup folder ({error.strerror}). Choose another.") from error
-        changes["backup_folder"] = str(Path(text))
-    store_settings(db, **changes)

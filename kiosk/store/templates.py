@@ -2,94 +2,133 @@
 
 import functools
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 
 from sqlite_utils import Database
 
-from kiosk.content import catalogue
 from kiosk.errors import KioskError
-from kiosk.store.database import new_id, now, writing
+from kiosk.starters import is_same_starter, starter_templates, starters_digest
+from kiosk.store.database import insert, new_id, now, writing
+from kiosk.store.settings import store_settings
 from poses.template import Template
+
+
+@dataclass
+class Merged:
+    """What became of a pack's poses, by slug."""
+
+    added: list[str] = field(default_factory=list)
+    published: list[str] = field(default_factory=list)
+    held_back: list[str] = field(default_factory=list)  # unapproved, where an approved version is in use
 
 
 class Templates:
     def __init__(self, db: Database) -> None:
-        """A catalogue pose that the database lacks gets its starter template, published."""
         self._db = db
-        stored = {pose for (pose,) in db.execute("select distinct pose from templates")}
-        if missing := [slug for slug in catalogue() if slug not in stored]:
-            from kiosk.starters import starter_template
 
-            starters = [starter_template(slug) for slug in missing]
-            with writing(db):
-                for starter in starters:
-                    if not self.versions(starter.pose.slug):  # another program may be seeding it too
-                        self.publish(starter.pose.slug, self.add(starter).version)
+    def update_starters(self) -> None:
+        """Store this release's starters where they are new, and publish each unless an instructor's work is in use."""
+        if self.has_current_starters():
+            return
+        starters = starter_templates()
+        with writing(self._db):
+            published = self.published()
+            for starter in starters:
+                slug = starter.pose.slug
+                earlier = [each for each in self.versions(slug) if each.shipped]
+                if not (earlier and is_same_starter(earlier[-1], starter)):
+                    is_own = not published[slug].shipped if slug in published else bool(self.versions(slug))
+                    version = self.add(starter, shipped=True).version
+                    if not is_own:
+                        self.publish(slug, version)
+            store_settings(self._db, starters_digest=starters_digest())
 
-    def add(self, template: Template) -> Template:
+    def has_current_starters(self) -> bool:
+        stored = self._db.execute("select value from settings where name = 'starters_digest'").fetchone()
+        return stored == (starters_digest(),)
+
+    def add(self, template: Template, shipped: bool = False) -> Template:
         """Store a draft. Returns it with its version."""
+        slug, content = template.pose.slug, template.model_dump_json(exclude={"version", "shipped"})
         with writing(self._db):
             [(version,)] = self._db.execute(
-                "select coalesce(max(version), 0) + 1 from templates where pose = ?", [template.pose.slug]
+                "select coalesce(max(version), 0) + 1 from templates where pose = ?", [slug]
             )
-            content = template.model_dump_json(exclude={"version"})
-            self._db.execute(
-                "insert into templates values (?, ?, ?, ?, ?)", [new_id(), template.pose.slug, version, now(), content]
-            )
-        return template.model_copy(update={"version": version})
+            row = {"pose": slug, "version": version, "created": now(), "content": content, "shipped": shipped}
+            insert(self._db, "templates", id=new_id(), **row)
+        return template.model_copy(update={"version": version, "shipped": shipped})
 
     def publish(self, slug: str, version: int | None = None, publisher: str | None = None) -> Template:
-        """The newest version, unless another is named. Publishing an older one goes back to it."""
+        """Publish the latest version, unless another is named. Publishing an older one goes back to it."""
         template = self.version(slug, version)
         with writing(self._db):
-            self._db.execute(
-                "insert into publications select ?, id, ?, ? from templates where pose = ? and version = ?",
-                [new_id(), now(), publisher, slug, template.version],
+            [(key,)] = self._db.execute(
+                "select id from templates where pose = ? and version = ?", [slug, template.version]
             )
+            insert(self._db, "publications", id=new_id(), template=key, published=now(), publisher=publisher)
         return template
 
-    def merge(self, templates: Iterable[Template], publisher: str | None) -> int:
-        """Store those that no version here equals, all or none, and with a `publisher` publish them.
+    def merge(self, templates: Iterable[Template], publisher: str | None) -> Merged:
+        """Store another kiosk's templates, all or none, and with a `publisher` publish them.
 
-        Returns how many were stored.
+        Its untouched starters are left out, since this kiosk has its own release's.
         """
-        added = 0
+        merged = Merged()
         with writing(self._db):
+            published = self.published()
             for template in templates:
-                slug = template.pose.slug
+                slug, live = template.pose.slug, published.get(template.pose.slug)
+                if template.shipped and live:
+                    continue
                 same = [each for each in self.versions(slug) if each.says_the_same_as(template)]
-                stored = same[0] if same else self.add(template)
-                added += not same
-                if publisher:
+                stored = same[-1] if same else self.add(template, template.shipped)
+                merged.added += [] if same else [slug]
+                if publisher and live and template.starter and not live.starter:
+                    merged.held_back.append(slug)
+                elif publisher and not template.says_the_same_as(live):
                     self.publish(slug, stored.version, publisher)
-        return added
+                    merged.published.append(slug)
+        return merged
 
     def published(self) -> dict[str, Template]:
-        """By slug, in the order that the poses were first stored."""
+        """The versions in use by slug, in the order that the poses were first stored."""
         rows = self._db.execute(
-            """select pose, version, content, max(publications.rowid) from publications
+            """select pose, version, shipped, content, max(publications.rowid) from publications
             join templates on templates.id = template group by pose
             order by (select min(rowid) from templates as first where first.pose = templates.pose)"""
         )
-        return {pose: _template(version, content) for pose, version, content, _ in rows}
+        return {pose: _template(*row) for pose, *row, _ in rows}
 
-    def newest(self) -> dict[str, Template]:
-        rows = self._db.execute("select pose, max(version), content from templates group by pose")
-        return {pose: _template(version, content) for pose, version, content in rows}
+    def latest(self) -> dict[str, Template]:
+        """The version of each pose that edits start from. A starter that came by itself buries nobody's work."""
+        rows = self._db.execute(
+            """select pose, max(version), shipped, content from templates
+            left join (select pose, max(version) as own from templates where not shipped group by pose) using (pose)
+            where own is null or version = own or exists (
+                select 1 from publications join templates as chosen on chosen.id = template
+                where chosen.pose = templates.pose and chosen.version > own and publisher is not null)
+            group by pose"""
+        )
+        return {pose: _template(*row) for pose, *row in rows}
+
+    def newer_starters(self) -> dict[str, int]:
+        """By slug, the version of a starter that came after an instructor's work."""
+        latest = self.latest()
+        rows = self._db.execute("select pose, max(version) from templates where shipped group by pose")
+        return {pose: version for pose, version in rows if version > latest[pose].version}
 
     def versions(self, slug: str) -> list[Template]:
-        return [
-            _template(*row)
-            for row in self._db.execute(
-                "select version, content from templates where pose = ? order by version", [slug]
-            )
-        ]
+        rows = self._db.execute(
+            "select version, shipped, content from templates where pose = ? order by version", [slug]
+        )
+        return [_template(*row) for row in rows]
 
-    def version(self, slug: str, version: int | None) -> Template:
-        """The newest, unless another is named."""
+    def version(self, slug: str, version: int | None = None) -> Template:
+        """The latest, unless another is named."""
         versions = self.require(slug)
         if version is not None and not 1 <= version <= len(versions):
             raise KioskError(f"{slug} has no version {version}. Its versions are 1 to {len(versions)}.")
-        return versions[-1 if version is None else version - 1]
+        return self.latest()[slug] if version is None else versions[version - 1]
 
     def publications(self, slug: str) -> list[tuple[int, str, str | None]]:
         """Version, time and publisher, oldest first."""
@@ -106,5 +145,5 @@ class Templates:
 
 
 @functools.lru_cache(maxsize=1024)
-def _template(version: int, content: str) -> Template:
-    return Template.model_validate_json(content).model_copy(update={"version": version})
+def _template(version: int, shipped: int, content: str) -> Template:
+    return Template.model_validate_json(content).model_copy(update={"version": version, "shipped": bool(shipped)})

@@ -8,7 +8,8 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from kiosk.errors import KioskError
-from kiosk.store.backups import back_up
+from kiosk.store.backups import back_up, backup_trouble
+from kiosk.store.copies import note_backups
 from kiosk.store.database import now, open_database
 from kiosk.store.erasure import erasures, is_purge_due, purge
 from kiosk.store.settings import read_settings
@@ -21,12 +22,13 @@ _BACKUP_EVERY = timedelta(hours=22)
 
 
 def is_backup_due(db: Database) -> bool:
-    last = read_settings(db).last_backup
-    return last is None or not now(_BACKUP_EVERY) < last <= now()
+    settings = read_settings(db)
+    return bool(settings.backup_trouble) or not now(_BACKUP_EVERY) < (settings.last_backup or "") <= now()
 
 
 def look_after(db: Database) -> None:
-    """A purge that cannot finish does not hold up the backup."""
+    """Finish erasures and make the day's backup. A purge that cannot finish does not hold up the backup."""
+    note_backups(db)
     try:
         # Daily too, for a disk that was swapped for another and has come back.
         if is_purge_due(db) or (is_backup_due(db) and erasures(db)):
@@ -34,6 +36,8 @@ def look_after(db: Database) -> None:
     finally:
         if is_backup_due(db):
             back_up(db)
+    if trouble := backup_trouble(read_settings(db)):
+        raise KioskError(trouble)
 
 
 class Upkeep:

@@ -12,6 +12,7 @@ from sqlite_utils import Database
 from kiosk.errors import KioskError
 from kiosk.store.accounts import Account
 from kiosk.store.database import DatabaseTrouble, open_database
+from kiosk.store.names import whole_number
 from kiosk.store.roles import Role
 from kiosk.store.templates import Templates
 from poses.template import Template
@@ -23,8 +24,11 @@ _JOB_WAIT_S = 2.0
 
 def open_site(site: Flask, database: Path) -> None:
     site.extensions.update(database=database, jobs=ThreadPoolExecutor(1, "jobs"), logins={})
-    with open_database(database) as opened:
-        Templates(opened)
+    try:
+        with open_database(database) as opened:
+            Templates(opened).update_starters()
+    except DatabaseTrouble as trouble:  # the pages then say so, and work again once it is mended
+        print(trouble, file=sys.stderr)
 
 
 def database_path() -> Path:
@@ -58,15 +62,8 @@ def published() -> dict[str, Template]:
 
 def pose_names() -> dict[str, str]:
     """By slug, in the order of the names. Drafts too."""
-    names = {slug: template.pose.name for slug, template in Templates(db()).newest().items()}
+    names = {slug: template.pose.name for slug, template in Templates(db()).latest().items()}
     return dict(sorted(names.items(), key=lambda pair: pair[1].casefold()))
-
-
-def whole_number(text: str | None, least: int, most: int, what: str) -> int:
-    digits = (text or "").strip()
-    if not (digits.isascii() and digits.isdigit() and len(digits) < 10 and least <= int(digits) <= most):
-        raise KioskError(f"{what} must be a whole number from {least} to {most}.")
-    return int(digits)
 
 
 def page_number() -> int:

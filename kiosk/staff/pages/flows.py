@@ -8,8 +8,9 @@ from pydantic import ValidationError
 
 from kiosk import content
 from kiosk.errors import KioskError
-from kiosk.staff.pages.context import db, published, refusals_shown, whole_number
+from kiosk.staff.pages.context import db, published, refusals_shown
 from kiosk.store.flows import Flows
+from kiosk.store.names import whole_number
 from poses.flows import LONGEST_STEP_S, MOST_STEPS, SHORTEST_STEP_S, Flow, keeps_its_character, minutes, plan
 from poses.template import LONGEST_NAME, LONGEST_SENTENCE, TOP_LEVEL, Pose, slug_for
 

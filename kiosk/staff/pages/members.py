@@ -14,10 +14,10 @@ from kiosk.staff.pages.context import (
     pose_names,
     refusals_shown,
     require_manager,
-    whole_number,
 )
 from kiosk.store import audit
-from kiosk.store.members import Member, Members
+from kiosk.store.members import Member, Members, start_code_advice
+from kiosk.store.names import whole_number
 from kiosk.store.progress import Progress
 from poses.template import TOP_LEVEL
 
@@ -43,7 +43,7 @@ def add() -> ResponseReturnValue:
         if twin := Members(db()).find(request.form.get("number", "")):
             raise KioskError(f"There is already a member with the number {twin.number}.")
         member = Members(db()).add(request.form.get("number", ""), request.form.get("name", ""))
-        flash("Added. They choose a PIN, and whether to keep history, at the kiosk.")
+        flash(f"Added. {start_code_advice(Members(db()).give_start_code(member))}")
         return redirect(url_for(".show", member_id=member.id))
     return redirect(url_for(".search"))
 
@@ -81,4 +81,15 @@ def change(member_id: str) -> ResponseReturnValue:
             members.set_pin(member, form.get("pin", ""))
             audit.log(db(), account().name, "Set a member's PIN.")
         flash("Saved.")
+    return redirect(url_for(".show", member_id=member.id))
+
+
+@pages.post("/<member_id>/code")
+def give_start_code(member_id: str) -> ResponseReturnValue:
+    """Any staff may let a newcomer in. Only a manager may replace a PIN."""
+    member = member_or_404(member_id)
+    if member.has_pin and not member.has_start_code:
+        require_manager()
+    flash(start_code_advice(Members(db()).give_start_code(member)))
+    audit.log(db(), account().name, "Gave a member a start code.")
     return redirect(url_for(".show", member_id=member.id))

@@ -6,6 +6,7 @@ from flask import Blueprint, render_template
 
 from kiosk.staff.charts import Chart
 from kiosk.staff.pages.context import db, published
+from kiosk.store.backups import backup_trouble
 from kiosk.store.database import local
 from kiosk.store.erasure import is_purge_due
 from kiosk.store.flows import Flows
@@ -28,6 +29,6 @@ def overview() -> str:
         names={slug: pose.name for slug, pose in poses.items()},
         flows=Flows(db()).all(),
         backup_hours=None if age is None else max(int(age.total_seconds() // 3600), 0),
-        settings=settings,
+        trouble=backup_trouble(settings),
         purging=is_purge_due(db()),
     )

@@ -4,7 +4,8 @@ from flask import Blueprint, Response, abort, flash, redirect, render_template, 
 from flask.typing import ResponseReturnValue
 
 from kiosk.staff.figures import figure_png
-from kiosk.staff.pages.context import account, db, refusals_shown, whole_number
+from kiosk.staff.pages.context import account, db, refusals_shown
+from kiosk.store.names import whole_number
 from kiosk.store.templates import Templates
 
 pages = Blueprint("poses", __name__, url_prefix="/templates")
@@ -13,9 +14,11 @@ pages = Blueprint("poses", __name__, url_prefix="/templates")
 @pages.get("")
 def catalogue() -> str:
     store = Templates(db())
-    newest = sorted(store.newest().values(), key=lambda template: template.pose.name.casefold())
+    newest = sorted(store.latest().values(), key=lambda template: template.pose.name.casefold())
     last = {each.pose.slug: store.publications(each.pose.slug)[-1:] for each in newest}
-    return render_template("poses.html", newest=newest, published=store.published(), last=last)
+    return render_template(
+        "poses.html", newest=newest, published=store.published(), last=last, newer=store.newer_starters()
+    )
 
 
 @pages.get("/<slug>")
@@ -26,7 +29,8 @@ def show(slug: str) -> str:
     number = whole_number(
         request.args.get("version", str((live or versions[-1]).version)), 1, len(versions), "The version"
     )
-    context = {"versions": versions, "live": live, "publications": store.publications(slug)}
+    context: dict[str, object] = {"versions": versions, "live": live, "publications": store.publications(slug)}
+    context["newer_starter"] = store.newer_starters().get(slug)
     return render_template("pose.html", shown=versions[number - 1], **context)
 
 

@@ -2,12 +2,13 @@
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from sqlite_utils import Database
 
 from kiosk.staff.pages.context import account, db, page_number, refusals_shown, require_manager, run_job
 from kiosk.store import audit, copies
 from kiosk.store.accounts import Accounts
-from kiosk.store.backups import back_up
-from kiosk.store.settings import choose_backups, read_settings
+from kiosk.store.backups import BackupPlan, back_up, backup_trouble
+from kiosk.store.settings import read_settings
 
 pages = Blueprint("settings", __name__, url_prefix="/settings")
 _A_PAGE, _BACKUPS_LISTED = 25, 3
@@ -20,7 +21,13 @@ def show() -> str:
     settings = read_settings(db())
     newest = copies.backups(settings)[::-1][:_BACKUPS_LISTED]
     return render_template(
-        "settings.html", settings=settings, newest=newest, log=log[:_A_PAGE], page=page, more=len(log) > _A_PAGE
+        "settings.html",
+        settings=settings,
+        trouble=backup_trouble(settings),
+        newest=newest,
+        log=log[:_A_PAGE],
+        page=page,
+        more=len(log) > _A_PAGE,
     )
 
 
@@ -36,7 +43,14 @@ def set_pin() -> ResponseReturnValue:
 def backups() -> ResponseReturnValue:
     require_manager()
     with refusals_shown():
-        choose_backups(db(), request.form.get("folder"), request.form.get("days"))
-        audit.log(db(), account().name, f"Sent backups to {read_settings(db()).backup_folder}.")
-        run_job(back_up, "Saved, and a backup was made and checked.", "Saved. A backup is being made.")
+        settings, actor = read_settings(db()), account().name
+        plan = BackupPlan.typed(settings, request.form.get("folder"), request.form.get("days"))
+        if (warning := plan.warning(settings)) and "confirmed" not in request.form:
+            return render_template("fewer_backups.html", warning=warning, plan=plan)
+
+        def adopt(own: Database) -> None:
+            back_up(own, plan)
+            audit.log(own, actor, f"Sent backups to {plan.folder}, to be kept for {plan.keep_days} days.")
+
+        run_job(adopt, "Saved, and a backup was made and checked.", "A backup is being made. The log will say when.")
     return redirect(url_for(".show"))

@@ -2,6 +2,8 @@ import pytest
 
 from kiosk.errors import KioskError
 from kiosk.simulation.practice import Attempt
+from kiosk.starters import starter_templates
+from poses.editing import edited
 
 
 def test_a_recorded_pose_is_recognised_once_it_is_published(cli, recording):
@@ -100,7 +102,7 @@ def test_a_pack_carries_a_pose_to_another_kiosk_once(cli, tmp_path):
     ("old", "new", "cause"),
     [
         ("Rest your toes down", "Push your toes down", "nothing was imported. In tree"),
-        ('"format_version":1', '"format_version":2', "format_version"),
+        ('"format_version":2', '"format_version":3', "format_version"),
         ("hip-high", "os.system", "no measure called"),
         ("{", "[" * 9999, "not a pose pack"),
         ("{", " " * 5_000_000, "at most 5 MB"),
@@ -114,3 +116,43 @@ def test_a_bad_pack_imports_nothing(cli, tmp_path, old, new, cause):
     with pytest.raises(KioskError, match=cause):
         cli("poses", "import", pack)
     assert newest(cli, "boat")["version"] == 1
+
+
+def in_use(cli, slug):
+    return next(row for row in cli("poses", "list", "--json").rows if row["pose"] == slug)
+
+
+def test_a_pack_puts_no_starter_over_an_approved_version_and_says_what_it_published(cli, tmp_path):
+    pack, other = tmp_path / "pack.json", ("--db", tmp_path / "other.db")
+    for slug, *approval in (["boat"], ["chair", "--approve"]):
+        cli(*other, "poses", "edit", slug, "--level", 3, *approval)
+        cli(*other, "poses", "publish", slug)
+    cli(*other, "poses", "export", pack)
+    for slug in ("tree", "boat"):
+        cli("poses", "edit", slug, "--approve")
+        cli("poses", "publish", slug)
+    cli("poses", "import", pack)
+    report = cli("poses", "import", pack, "--publish").stdout
+    assert "Published chair." in report and "Left the approved boat in use" in report
+    assert [in_use(cli, slug)["starter"] for slug in ("tree", "boat", "chair")] == [False] * 3
+
+
+def test_untouched_starters_follow_the_release_and_an_instructors_work_stays(cli, monkeypatch):
+    def release(words):
+        starters = [edited(each, {"leave": words}) for each in starter_templates()]
+        monkeypatch.setattr("kiosk.store.templates.starter_templates", lambda: starters)
+        monkeypatch.setattr("kiosk.store.templates.starters_digest", lambda: words)
+
+    cli("poses", "edit", "tree", "--approve")
+    cli("poses", "publish", "tree")
+    cli("poses", "edit", "chair", "--level", 3)
+    release("Come out.")
+    found = {
+        slug: (in_use(cli, slug)["version"], in_use(cli, slug)["newer_starter"]) for slug in ("boat", "tree", "chair")
+    }
+    assert found == {"boat": (2, None), "tree": (2, 3), "chair": (3, 3)}
+    assert "A newer starter of tree exists" in cli("poses", "show", "tree").stdout
+    assert "version 2" in cli("poses", "publish", "chair").stdout  # the draft was not buried
+    cli("poses", "publish", "tree", "--version", 3)
+    release("Come out slowly.")
+    assert (in_use(cli, "tree")["version"], in_use(cli, "tree")["newer_starter"]) == (4, None)

@@ -2,19 +2,24 @@ import csv
 import io
 import shutil
 import sqlite3
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from pathlib import Path
 
 import pytest
 
 from kiosk.coach.events import Hold
 from kiosk.errors import KioskError
 from kiosk.locations import data_folder, default_database
-from kiosk.store import copies
+from kiosk.store import files
+from kiosk.store.backups import back_up
 from kiosk.store.database import now, open_database
 from kiosk.store.erasure import is_purge_due
 from kiosk.store.history import Session, save_hold
+from kiosk.store.library import Library
 from kiosk.store.members import Members
-from kiosk.store.settings import store_settings
+from kiosk.store.recorder import Recorder
+from kiosk.store.settings import read_settings, store_settings
 from kiosk.store.upkeep import look_after
 from poses.cautions import Caution
 from poses.families import Family
@@ -53,8 +58,8 @@ def names(cli):
 
 def traces(*folders):
     wanted = [b"Quillfeather", b"quillfeather", NUMBER.encode(), b"the-session", b"glaucoma"]
-    files = [path for folder in folders for path in folder.rglob("*") if path.is_file()]
-    return [(path.name, text) for path in files for text in wanted if text in path.read_bytes()]
+    found = [path for folder in folders for path in folder.rglob("*") if path.is_file()]
+    return [(path.name, text) for path in found for text in wanted if text in path.read_bytes()]
 
 
 def backup(cli, *options):
@@ -180,6 +185,7 @@ def test_a_kiosk_that_was_used_between_a_loss_and_the_restore_still_minds_both_s
     cli("members", "set", NUMBER, "--no-consent")
     backup(cli)
     default_database().unlink()
+    cli("restore", "--start-empty")
     cli("members", "add", NUMBER, NAME)
     backup(cli)
     cli("restore", older)
@@ -193,7 +199,7 @@ def test_restoring_over_a_ruined_database_keeps_it_and_still_knows_who_was_erase
     cli("members", "erase", NUMBER, "--yes")
     default_database().write_bytes(b"ruined" * 999)
     cli("restore", tmp_path / "own-copy.db")
-    [aside] = copies.set_aside(default_database())
+    [aside] = files.set_aside(default_database())
     assert aside.read_bytes() == b"ruined" * 999 and NUMBER not in names(cli) and len(names(cli)) == 900
 
 
@@ -220,17 +226,143 @@ def test_a_bad_backup_is_refused_and_nothing_changes(cli, member, tmp_path, harm
     with pytest.raises(KioskError, match=r"bad\.db"):
         cli("restore", bad)
     assert (default_database().read_bytes(), bad.read_bytes()) == before
-    assert sorted(path.name for path in data_folder().iterdir()) == ["backups", "kiosk.db", "kiosk.db.lock"]
+    assert sorted(path.name for path in data_folder().iterdir()) == [
+        ".kiosk.db.backups",
+        "backups",
+        "kiosk.db",
+        "kiosk.db.lock",
+    ]
 
 
-def test_backups_are_daily_private_and_expire_but_other_files_are_left(cli, member):
-    folder = data_folder() / "backups"
+def test_an_old_file_does_not_bring_an_erased_name_back_to_a_number_that_was_given_anew(cli, imported, member):
+    cli("members", "erase", NUMBER, "--yes")
     with open_database(default_database()) as db:
-        look_after(db), look_after(db)
-        [made] = folder.iterdir()
-        assert made.stat().st_mode & 0o777 == 0o600
-        made.rename(folder / f"{made.name[:20]}2020{made.name[24:]}")
-        other = shutil.copy(default_database(), folder / "yoga-kiosk-ffffffff-20200101T000000.000000Z.db")
+        Members(db).add(NUMBER, "New Holder")
+    assert "1 left out as erased" in imported(f"{NUMBER},{NAME}").stdout and names(cli)[NUMBER] == "New Holder"
+
+
+@pytest.mark.parametrize("loss", ["deleted", "emptied", "no tables"])
+def test_a_lost_database_is_not_made_anew_and_the_restore_is_offered(cli, imported, member, tmp_path, loss):
+    backup(cli)
+    newest = backup(cli, "--folder", tmp_path / "disk")
+    default_database().unlink()
+    if loss != "deleted":
+        sqlite3.connect(default_database()).executescript("vacuum" if loss == "no tables" else "").close()
+    for arguments in (["members", "erase", NUMBER, "--yes"], ["members", "list"], ["backup"], ["staff", "list"]):
+        with pytest.raises(KioskError, match=f"is lost.*restore.*{newest}"):
+            cli(*arguments)
+    assert newest in cli("restore").stdout and names(cli)[NUMBER] == NAME
+    assert backup(cli).startswith(str(tmp_path / "disk"))
+    with pytest.raises(KioskError, match="is sound"):
+        cli("restore")
+
+
+def test_after_a_loss_an_older_backup_learns_of_the_later_folder_and_of_an_erasure_that_it_missed(
+    cli, member, tmp_path
+):
+    shutil.copy(backup(cli), tmp_path / "own-copy.db")
+    backup(cli, "--folder", tmp_path / "disk")
+    shutil.rmtree(data_folder() / "backups")
+    (tmp_path / "disk").rename(tmp_path / "drawer")
+    with pytest.raises(KioskError, match="traces may remain"):
+        cli("members", "erase", NUMBER, "--yes")
+    default_database().unlink()
+    with pytest.raises(KioskError, match=f"Plug in the disk that holds {tmp_path}/disk"):
+        cli("restore")
+    (tmp_path / "drawer").rename(tmp_path / "disk")
+    cli("restore", tmp_path / "own-copy.db")
+    assert NUMBER not in names(cli) and traces(data_folder(), tmp_path / "disk") == []
+
+
+def test_starting_empty_still_keeps_the_erased_out(cli, imported, member):
+    backup(cli)
+    cli("members", "erase", NUMBER, "--yes")
+    default_database().unlink()
+    (data_folder() / ".kiosk.db.backups").unlink()
+    cli("restore", "--start-empty")
+    assert "1 left out as erased" in imported(f"{NUMBER},{NAME}").stdout
+
+
+def test_an_erasure_reaches_the_backups_of_a_database_that_was_made_anew_but_not_a_neighbours(cli, member):
+    neighbour = "--db", data_folder() / "other.db"
+    backup(cli)
+    cli(*neighbour, "members", "add", NUMBER, "Another Person")
+    theirs = Path(cli(*neighbour, "backup").stdout.split()[-1])
+    with open_database(default_database()) as db:
+        store_settings(db, kiosk_id="0a0a0a0a")
+    cli("members", "erase", NUMBER, "--yes")
+    assert [path.name for path in theirs.parent.iterdir() if NUMBER.encode() in path.read_bytes()] == [theirs.name]
+
+
+@pytest.mark.parametrize("harm", ["deleted", "ruined"])
+def test_a_running_kiosk_saves_to_the_restored_database_and_loses_nothing_meanwhile(cli, member, harm):
+    recorder, saved = Recorder(default_database()), partial(save_hold, session=Session("later"), hold=HOLD)
+    recorder.ask(Library.read).result()
+    backup(cli)
+    default_database().unlink() if harm == "deleted" else default_database().write_bytes(b"ruined" * 999)
+    recorder.keep(saved)
+    assert "restore" in str(recorder.after(lambda: recorder.trouble).result())
+    cli("restore")
+    recorder.keep(saved)
+    recorder.close()
+    assert len(cli("history", "--json").rows[-1]["holds"]) == 2 and not recorder.warnings
+
+
+def test_with_its_database_lost_the_kiosk_says_so_and_coaches_by_the_backups_poses(cli, command, leaning_clip):
+    cli("poses", "edit", "warrior-2", "--row", 3, "--say", "Stack your trunk.")
+    cli("poses", "publish", "warrior-2")
+    backup(cli)
+    default_database().unlink()
+    result = command("run", "--source", leaning_clip, "--headless")
+    assert "Stack your trunk." in result.stdout and "is lost" in result.stderr and not default_database().exists()
+
+
+def dated(*days_ago):
+    """Backups as if made that many days ago."""
+    with open_database(default_database()) as db:
+        made = back_up(db)
+    moments = (datetime.now(UTC) - timedelta(days=days) for days in days_ago)
+    return [shutil.copy(made, made.with_name(f"{made.name[:20]}{at:%Y%m%d}{made.name[28:]}")) for at in moments]
+
+
+def test_backups_are_daily_private_and_expire_but_other_files_are_left(cli):
+    *kept, expired = dated(*range(1, 32))
+    other = shutil.copy(expired, expired.with_name("yoga-kiosk-ffffffff-20200101T000000.000000Z.db"))
+    with open_database(default_database()) as db:
         store_settings(db, last_backup=now(timedelta(days=1)))
+        look_after(db), look_after(db)
+    left = set(other.parent.iterdir())
+    assert left > {*kept, other} and expired not in left and len(left) == len(kept) + 3
+    assert {path.stat().st_mode & 0o777 for path in left} == {0o600}
+
+
+def test_a_jump_of_the_clock_expires_no_backup(cli):
+    earlier = dated(*range(400, 420))
+    backup(cli)
+    assert all(path.exists() for path in earlier)
+
+
+def test_keeping_fewer_days_asks_first(cli):
+    earlier = dated(*range(1, 11))
+    with pytest.raises(KioskError, match=r"deletes 7 older backups for good\. Nothing was changed"):
+        backup(cli, "--keep-days", 3)
+    backup(cli), backup(cli, "--keep-days", 20)
+    assert all(path.exists() for path in earlier)
+    backup(cli, "--keep-days", 3, "--yes")
+    assert [path.exists() for path in earlier] == [True] * 3 + [False] * 7
+
+
+def test_a_folder_that_cannot_be_written_does_not_replace_the_working_one(cli, member, tmp_path):
+    backup(cli, "--folder", tmp_path / "disk")
+    with pytest.raises(KioskError, match="settings were not changed"):
+        backup(cli, "--folder", "/proc", "--keep-days", 99)
+    with open_database(default_database()) as db:
+        settings = read_settings(db)
+    assert (settings.backup_folder, settings.keep_days, settings.backup_trouble) == (tmp_path / "disk", 30, None)
+
+
+def test_an_unplugged_disk_is_reported_at_the_next_look(cli, member, tmp_path):
+    backup(cli, "--folder", tmp_path / "disk")
+    (tmp_path / "disk").rename(tmp_path / "drawer")
+    with open_database(default_database()) as db, pytest.raises(KioskError, match="seems unplugged"):
         look_after(db)
-    assert [path.name[20:24] == "2020" for path in folder.iterdir() if path != other] == [False] and other.exists()

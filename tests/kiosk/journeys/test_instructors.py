@@ -51,7 +51,7 @@ def test_a_faulty_take_and_a_forbidden_cue_are_refused_and_edits_stay_a_draft(st
     studio.settle()
     with open_database(default_database()) as db:
         store = Templates(db)
-        published, draft = store.published()["warrior-2"], store.newest()["warrior-2"]
+        published, draft = store.published()["warrior-2"], store.latest()["warrior-2"]
     assert (published.version, draft.version, len(published.pose.checks) - len(draft.pose.checks)) == (1, 2, 1)
     assert "Instructor" in studio.labels
 
@@ -66,7 +66,7 @@ def test_a_twin_is_pointed_out_a_wrong_side_is_swapped_and_a_limit_loosens_only_
     assert "as loose as it goes" in studio.page.message
     studio.touch("Done", "Back")
     with open_database(default_database()) as db:
-        [check] = Templates(db).newest()["twin"].pose.checks
+        [check] = Templates(db).latest()["twin"].pose.checks
     assert (check.limb, check.limit_deg) == ("left", 20)
 
 

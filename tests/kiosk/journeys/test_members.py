@@ -9,6 +9,7 @@ from kiosk.store.database import open_database
 from kiosk.store.history import sessions
 from kiosk.store.members import Members
 from poses.cautions import Caution
+from tests.screens import START_CODE
 
 
 def newest(studio):
@@ -67,12 +68,12 @@ def test_a_guest_follows_a_flow_with_no_touch_by_ear_or_by_eye(studio):
 
 
 def test_a_member_consents_once_and_comes_back_by_card(studio):
-    studio.touch("I'm a member", "1", "OK", *"9876", "OK", *"9876", "OK")
+    studio.touch("I'm a member", "1", "OK", *START_CODE, "OK", *"9876", "OK", *"9876", "OK")
     assert studio.page.title == "May we keep your history?"
     studio.touch("Yes, keep my history", "Can't get to the floor", "Continue", "Hide scores", "Sign out")
     studio.scan("00001")
     studio.scan("1111")
-    assert "not right" in studio.page.message
+    assert "do not match" in studio.page.message
     studio.scan("9876")
     assert studio.page.title == "Hello, Test Newcomer" and "Show scores" in studio.labels
     studio.touch("Single pose")
@@ -89,7 +90,7 @@ def test_a_member_consents_once_and_comes_back_by_card(studio):
 
 
 def test_without_consent_nothing_goes_under_a_name(studio):
-    for typed in ("00001", "9876", "9876"):
+    for typed in ("00001", START_CODE, "9876", "9876"):
         studio.scan(typed)
     studio.touch("No, don't keep it", "Knees", "Continue", "Free practice")
     studio.wait(4, "warrior left")
@@ -138,7 +139,7 @@ def test_a_clicker_reaches_every_command(studio):
 
 
 def test_a_locked_database_is_shown_and_the_coaching_goes_on(studio, monkeypatch):
-    studio.recorder.ask(lambda db: db.execute("pragma busy_timeout = 0")).result()
+    monkeypatch.setattr("kiosk.store.recorder._LOCK_WAIT_S", 0)
     with open_database(default_database()) as db:
         db.execute("begin immediate")
         for typed in ("00417", "2468"):

@@ -55,12 +55,16 @@ def test_200_kills_lose_at_most_the_hold_in_progress(tmp_path):
 
 
 def test_a_full_disk_is_reported_and_its_holds_are_saved_once_there_is_room(tmp_path):
-    recorder, session = Recorder(tmp_path / "kiosk.db"), Session()
-    recorder.ask(lambda db: db.execute("pragma max_page_count = 1")).result()
+    recorder, session, room = Recorder(tmp_path / "kiosk.db"), Session(), {"pages": 1}
+
+    def save(db, number):
+        db.execute(f"pragma max_page_count = {room['pages']}")
+        save_hold(db, session, hold(number))
+
     for number in range(20):
-        recorder.keep(partial(save_hold, session=session, hold=hold(number)))
-    assert "disk is full" in recorder.after(lambda: recorder.trouble).result()
-    recorder.ask(lambda db: db.execute("pragma max_page_count = 1000000")).result()
+        recorder.keep(partial(save, number=number))
+    assert "disk is full" in str(recorder.after(lambda: recorder.trouble).result())
+    room["pages"] = 1_000_000
     recorder.close()
     with open_database(tmp_path / "kiosk.db") as db:
         assert list(sessions(db)) == [(session, [*map(hold, range(20))])]

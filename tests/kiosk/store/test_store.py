@@ -9,6 +9,7 @@ from kiosk.errors import KioskError
 from kiosk.starters import starter_template
 from kiosk.store.database import open_database
 from kiosk.store.history import Session, save_hold, sessions
+from kiosk.store.library import Library
 from kiosk.store.recorder import Recorder
 from kiosk.store.schema import migrations
 from kiosk.store.templates import Templates
@@ -27,7 +28,7 @@ def path(tmp_path):
 
 def test_a_new_database_is_private_and_has_the_starters_published(path):
     with open_database(path) as db:
-        published = Templates(db).published()
+        published = Library.read(db).templates
     assert (len(published), {(each.version, each.starter) for each in published.values()}) == (40, {(1, True)})
     assert path.stat().st_mode & 0o777 == 0o600
 
@@ -36,6 +37,7 @@ def test_publishing_is_reversible_and_leaves_history_alone(path):
     session = Session()
     with open_database(path) as db:
         templates = Templates(db)
+        templates.update_starters()
         for hold in (GRADED, UNNAMED):
             save_hold(db, session, hold)
         starter = templates.published()["warrior-2"]
@@ -85,7 +87,7 @@ def test_a_hold_that_meets_a_lock_is_kept_and_saved_later(path, monkeypatch):
             recorder.keep(partial(save_hold, session=Session(), hold=UNNAMED))
         with pytest.raises(KioskError, match=r"1 records could not be saved.*locked"):
             hasty.close()
-        assert "locked" in patient.after(lambda: patient.trouble).result()
+        assert "locked" in str(patient.after(lambda: patient.trouble).result())
         db.execute("rollback")
         patient.retry()
         assert patient.after(lambda: patient.trouble).result() is None
@@ -96,7 +98,7 @@ def test_a_hold_that_meets_a_lock_is_kept_and_saved_later(path, monkeypatch):
 def test_a_database_of_the_first_format_opens_whole(path):
     db = Database(path)
     migrations.apply(db, stop_before="members_and_staff")
-    content = starter_template("warrior-2").model_dump_json(exclude={"version"})
+    content = starter_template("warrior-2").model_dump_json(exclude={"version", "shipped"})
     db.execute("insert into templates values ('t', 'warrior-2', 1, '2026', ?)", [content])
     db.execute("insert into publications values ('p', 't', '2026')")
     db.execute("insert into sessions values ('s', null, '2026-12-01T10:00:00.000+00:00')")
@@ -112,10 +114,14 @@ def test_a_database_of_the_first_format_opens_whole(path):
     assert path.stat().st_mode & 0o777 == 0o600
 
 
-def test_one_write_that_can_never_work_does_not_hold_up_the_rest(path):
+def test_a_write_that_can_never_work_holds_up_no_other_and_its_warning_outlasts_them(path, caplog):
     recorder = Recorder(path)
     recorder.keep(lambda db: db.execute("insert into sessions (id) values ('no start')"))
+    recorder.keep(lambda db: {}["Zoë"])
     recorder.keep(partial(save_hold, session=Session(), hold=UNNAMED))
-    recorder.close()
+    assert "2 records could not be saved" in recorder.after(lambda: recorder.warnings).result()[0]
+    with pytest.raises(KioskError, match="2 records could not be saved"):
+        recorder.close()
     with open_database(path) as db:
         assert [holds for _, holds in sessions(db)] == [[UNNAMED]]
+    assert "IntegrityError" in caplog.text and "KeyError: " not in caplog.text
