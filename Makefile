@@ -17,7 +17,7 @@ demo: install
 
 test: develop
 	@sh setup/system-packages.sh $(PYTHON) chromium gcc strace
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: develop
 	$(BIN)/ruff check .
@@ -28,23 +28,22 @@ lint: develop
 system:
 	@sh setup/system-packages.sh $(PYTHON)
 
-# The general index's torch for Linux brings gigabytes of CUDA, so the CPU build is tried first.
 .venv/installed: $(SETUP) | system
 	$(PYTHON) -m venv .venv
 	@echo "Installing the kiosk. The first time takes a few minutes."
-	@$(PIP) --retries 0 --timeout 20 --no-deps torch --index-url https://download.pytorch.org/whl/cpu 2>/dev/null \
-		|| echo "torch's CPU build could not be fetched from its makers, so pip will choose one."
 	$(PIP) --editable '.[kinect]'
-	$(BIN)/python -c 'from kiosk.networks import compile_all; compile_all()'
 	@touch $@
 
+# The general index's torch for Linux brings gigabytes of CUDA, so the CPU build is tried first.
 .venv/developing: .venv/installed
-	$(PIP) --editable '.[kinect,sim,dev]'
+	@$(PIP) --retries 0 --timeout 20 --no-deps torch --index-url https://download.pytorch.org/whl/cpu 2>/dev/null \
+		|| echo "torch's CPU build could not be fetched from its makers, so pip will choose one."
+	$(PIP) --editable '.[kinect,sim,train,dev]'
 	@touch $@
 
 # The kiosk against MediaPipe on CLIPS, which are videos or Kinect recordings.
 CLIPS ?= assets/demo.mp4
-bench: install peer
+bench: develop peer
 	$(BIN)/python tests/benchmarks/speed.py $(CLIPS)
 
 # MediaPipe, for the benchmarks. An older release has the tool that bundles its networks.
@@ -57,4 +56,4 @@ build/peer/pose.task: | install
 	build/bundler/bin/pip install --quiet --no-warn-conflicts absl-py attrs flatbuffers matplotlib 'numpy<2' \
 		'opencv-python-headless<4.12' 'protobuf<5'
 	build/bundler/bin/python tests/benchmarks/peer.py bundle \
-		"$$($(BIN)/python -c 'from kiosk.tracking.download import fetch_networks; print(fetch_networks())')" build/peer/pose.task
+		"$$($(BIN)/python -c 'from kiosk.models.download import fetch_landmarker; print(fetch_landmarker())')" build/peer/pose.task

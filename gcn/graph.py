@@ -5,7 +5,7 @@ import torch
 from scipy.sparse.csgraph import shortest_path
 from torch import Tensor
 
-from poses.skeleton import JOINT_COUNT, JOINT_NAMES, PARENTS
+from poses.body.skeleton import JOINT_COUNT, JOINT_NAMES, PARENTS
 
 HOPS = 3  # distances 0, 1 and 2
 PARTS = ("trunk and head", "left arm", "right arm", "left leg", "right leg")

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 
-from poses.skeleton import Array
+from poses.body.skeleton import Array
 
 _CONFIDENCE_BINS = 10
 

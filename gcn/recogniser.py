@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import softmax
 
-from gcn.windows import FEATURES, PHASE_WINDOW_FRAMES, RATE_HZ, WINDOW_FRAMES, phase_features
+from gcn.input_windows import FEATURES, PHASE_WINDOW_FRAMES, RATE_HZ, WINDOW_FRAMES, phase_features
+from poses.body.skeleton import Array, Skeleton, mirror_joints
 from poses.families import PHASES, Phase
-from poses.likeness import unlikeness_deg
-from poses.reading import Opinion, Reading
-from poses.skeleton import Array, Skeleton, mirror_joints
+from poses.recognition.network_outputs import Classification, Reading
+from poses.recognition.similarity import difference_deg
 
 # Takes a batch of one for each of a module's inputs, and gives its outputs.
 Network = Callable[..., Sequence[Array]]
@@ -21,7 +21,7 @@ _GAP_S = 0.6
 _STILL_GAP_S, _STILL_DEG = 5.0, 6.0
 _MIN_FRAMES = 3
 # A held pose hardly changes, so the ResGCN is asked often at first and then seldom.
-_OPINION_EVERY_S, _SETTLED_S, _SETTLED_EVERY_S = 0.3, 1.5, 1.0
+_CLASSIFY_EVERY_S, _SETTLED_S, _SETTLED_EVERY_S = 0.3, 1.5, 1.0
 
 
 def classify(network: Network, windows: Array) -> tuple[Array, Array]:
@@ -34,16 +34,16 @@ def classify_still(network: Network, joints: Array) -> tuple[Array, Array]:
     return classify(network, np.repeat(joints[:, None], WINDOW_FRAMES, axis=1))
 
 
-def opinion_of_photo(network: Network, skeleton: Skeleton) -> Opinion:
+def classify_photo(network: Network, skeleton: Skeleton) -> Classification:
     chances, embeddings = classify_still(network, np.stack([skeleton.joints, mirror_joints(skeleton.joints)]))
-    return Opinion.mean(map(Opinion, chances, embeddings))
+    return Classification.mean(map(Classification, chances, embeddings))
 
 
 def _is_one_movement(before: Skeleton, after: Skeleton, was_lost: bool) -> bool:
     gap_s = after.time_s - before.time_s
     if gap_s <= _GAP_S or was_lost or gap_s > _STILL_GAP_S:
         return gap_s <= _GAP_S
-    return bool(unlikeness_deg(before.joints, after.joints) < _STILL_DEG)
+    return bool(difference_deg(before.joints, after.joints) < _STILL_DEG)
 
 
 class Recogniser:
@@ -82,13 +82,13 @@ class Recogniser:
         if not holding[-1]:
             moving = [phase for phase in PHASES if phase is not Phase.HOLDING]
             return Reading(now, max(moving, key=lambda phase: chances[-1, PHASES.index(phase)]), since_s, None)
-        opinion = None
+        classification = None
         if (
             now.time_s - self._asked_s
-            >= (_OPINION_EVERY_S if now.time_s - since_s < _SETTLED_S else _SETTLED_EVERY_S) - 1e-3
+            >= (_CLASSIFY_EVERY_S if now.time_s - since_s < _SETTLED_S else _SETTLED_EVERY_S) - 1e-3
         ):
             self._asked_s = now.time_s
             held = np.maximum(np.arange(count - WINDOW_FRAMES, count), run_start)
             families, embeddings = classify(self._network, joints[None, held])
-            opinion = Opinion(families[0], embeddings[0])
-        return Reading(now, Phase.HOLDING, since_s, opinion)
+            classification = Classification(families[0], embeddings[0])
+        return Reading(now, Phase.HOLDING, since_s, classification)

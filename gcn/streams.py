@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from poses.skeleton import PARENTS, Joint
+from poses.body.skeleton import PARENTS, Joint
 
 STREAMS = ("joints", "velocities", "bones")
 STREAM_CHANNELS = 6

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Any, Protocol
 
 import torch
 from torch import Tensor, nn
@@ -25,6 +25,14 @@ class Schedule:
         return self.rate * min((step + 1) / self.steps / _WARM_UP_SHARE, 1) * (1 + math.cos(math.pi * share)) / 2
 
 
+class Checkpoint(Protocol):
+    """Where a run keeps its state, so that it can go on after a stop."""
+
+    def load(self, device: torch.device) -> dict[str, Any] | None: ...
+
+    def save(self, state: dict[str, Any]) -> None: ...
+
+
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
@@ -34,7 +42,7 @@ def train(
     loss_of_batch: Callable[[int], Tensor],
     schedule: Schedule,
     seed: int,
-    checkpoint: Path | None = None,
+    checkpoint: Checkpoint | None = None,
 ) -> Iterator[tuple[int, float]]:
     """AdamW on a cosine schedule. Yields the steps done and the loss, and goes on from `checkpoint` if it exists.
 
@@ -52,8 +60,7 @@ def train(
     ]
     optimiser = torch.optim.AdamW(groups, lr=rate, betas=(0.9, 0.98), fused=True, capturable=on_gpu)
     done = 0
-    if checkpoint and checkpoint.is_file():
-        saved = torch.load(checkpoint, map_location=device)
+    if checkpoint and (saved := checkpoint.load(device)):
         model.load_state_dict(saved["model"])
         optimiser.load_state_dict(saved["optimiser"])
         done = saved["done"]
@@ -78,9 +85,7 @@ def train(
         done += 1
         last = done == schedule.steps
         if checkpoint and (last or done % _CHECKPOINT_STEPS == 0):
-            partial = checkpoint.with_suffix(".partial")
-            torch.save({"model": model.state_dict(), "optimiser": optimiser.state_dict(), "done": done}, partial)
-            partial.replace(checkpoint)
+            checkpoint.save({"model": model.state_dict(), "optimiser": optimiser.state_dict(), "done": done})
         if last or done % _REPORT_STEPS == 0:
             yield done, float(loss)
     model.eval()
@@ -111,11 +116,3 @@ def low_precision(device: torch.device) -> torch.autocast:
         torch.is_grad_enabled() and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     )
     return torch.autocast(device.type, torch.bfloat16, enabled=wanted, cache_enabled=False)
-
-
-def save_weights(model: nn.Module, path: Path) -> None:
-    """In half precision, which halves the wheel and changes no answer that matters."""
-    state = {name: (value.half() if value.ndim > 1 else value).cpu() for name, value in model.state_dict().items()}
-    partial = path.with_suffix(".partial")
-    torch.save(state, partial)
-    partial.replace(path)

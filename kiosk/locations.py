@@ -10,7 +10,8 @@ from kiosk.errors import KioskError
 _PACKAGE = Path(__file__).parent
 # A wheel holds the assets inside this package; a checkout holds them beside it.
 ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
-RESGCN_FILE, PHASES_FILE, BODY_FIT_FILE = "resgcn.pt", "phases.pt", "body-fit.pt"
+# Our networks, as their files are named.
+RESGCN, PHASES, BODY_FIT = "resgcn", "phases", "body-fit"
 
 
 def data_folder() -> Path:
@@ -25,9 +26,13 @@ def models_folder() -> Path:
     return Path(os.environ.get("YOGA_KIOSK_MODELS") or data_folder() / "models")
 
 
-def weights_file(name: str) -> Path:
+def graph_file(network: str) -> Path:
+    return ASSETS / "weights" / f"{network}.onnx"
+
+
+def weights_file(network: str) -> Path:
     """A studio's own weights take the place of those that ship, file by file."""
-    folder = os.environ.get("YOGA_KIOSK_WEIGHTS")
+    name, folder = f"{network}.pt", os.environ.get("YOGA_KIOSK_WEIGHTS")
     if folder and not Path(folder).is_dir():
         raise KioskError(f"YOGA_KIOSK_WEIGHTS names {folder}, which is not a folder. Name the one that `train` wrote.")
     return Path(folder, name) if folder and Path(folder, name).is_file() else ASSETS / "weights" / name

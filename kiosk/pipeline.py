@@ -3,17 +3,18 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from gcn.recogniser import Recogniser, classify_still, opinion_of_photo
-from kiosk.capture.frame import Source
-from kiosk.coach.activity import Brief
-from kiosk.coach.coach import Coach
-from kiosk.coach.events import Event, Hold
-from kiosk.coach.sight import Sight
-from kiosk.content import error_scales
+from gcn.recogniser import Recogniser, classify_photo, classify_still
+from kiosk.capture.frame import Frame, Source
+from kiosk.coach.events import Event
+from kiosk.coach.hold_detector import HoldDetector
+from kiosk.coach.observation import Observation
+from kiosk.coach.practice_mode import CoachSetup
+from kiosk.content.assets import error_scales
 from kiosk.errors import KioskError
-from kiosk.networks import phase_labeller, resgcn
-from kiosk.tracking.tracker import track
-from poses.naming import Namer
+from kiosk.models.loading import body_fit, landmarker, phase_labeller, resgcn
+from kiosk.tracking.tracker import TrackedBody, track
+from poses.recognition.naming import Namer
+from poses.results import Hold
 from poses.template import Template
 
 
@@ -22,29 +23,36 @@ def make_namer(templates: Sequence[Template], attempted: str | None = None) -> N
     return namer.attempting(attempted) if attempted else namer
 
 
-def brief_for(templates: Sequence[Template]) -> Brief:
-    return Brief({each.pose.slug: each for each in templates}, make_namer(templates), error_scales)
+def coach_setup(templates: Sequence[Template]) -> CoachSetup:
+    return CoachSetup({each.pose.slug: each for each in templates}, make_namer(templates), error_scales)
 
 
-def sights(source: Source) -> Iterator[Sight]:
+def skeletons(source: Source) -> Iterator[tuple[Frame, TrackedBody | None]]:
+    """Each frame with the member's body in it, or None when nobody is seen."""
+    return track(source, landmarker(), body_fit())
+
+
+def observe(source: Source) -> Iterator[Observation]:
     """One for each frame."""
     recogniser, was_lost = Recogniser(resgcn(), phase_labeller()), True
-    for frame, tracked in track(source):
+    for frame, tracked in skeletons(source):
         if tracked is None:
-            yield Sight(frame)
+            yield Observation(frame)
         elif source.still:
-            yield Sight(frame, tracked.skeleton, tracked.pixels, of_photo=opinion_of_photo(resgcn(), tracked.skeleton))
+            yield Observation(
+                frame, tracked.skeleton, tracked.pixels, of_photo=classify_photo(resgcn(), tracked.skeleton)
+            )
         else:
-            yield Sight(frame, tracked.skeleton, tracked.pixels, tuple(recogniser(tracked.skeleton, was_lost)))
+            yield Observation(frame, tracked.skeleton, tracked.pixels, tuple(recogniser(tracked.skeleton, was_lost)))
         was_lost = tracked is None
 
 
-def events(seen: Iterable[Sight], namer: Namer) -> Iterator[Event]:
+def events(seen: Iterable[Observation], namer: Namer) -> Iterator[Event]:
     """What the coach makes of them. The open hold is closed even when the source breaks off."""
-    coach = Coach(namer, error_scales)
+    coach = HoldDetector(namer, error_scales)
     try:
-        for sight in seen:
-            yield from coach.see(sight)
+        for observation in seen:
+            yield from coach.see(observation)
     except KioskError:
         yield from coach.finish()
         raise
@@ -52,4 +60,4 @@ def events(seen: Iterable[Sight], namer: Namer) -> Iterator[Event]:
 
 
 def holds(source: Source, namer: Namer) -> Iterator[Hold]:
-    return (event for event in events(sights(source), namer) if isinstance(event, Hold))
+    return (event for event in events(observe(source), namer) if isinstance(event, Hold))

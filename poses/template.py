@@ -4,44 +4,24 @@ import itertools
 import re
 import unicodedata
 from collections.abc import Container, Mapping
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from poses.body.measures import MEASURES
+from poses.body.skeleton import JOINT_COUNT, OTHER_SIDE, Array, Joint, Side, mirror_joints
 from poses.cautions import Caution
 from poses.families import Family
-from poses.measures import MEASURES
-from poses.skeleton import JOINT_COUNT, Array, Joint, Side, mirror_joints
-
-
-def _plain(text: str) -> str:
-    """It will be shown in a terminal and read aloud."""
-    words = " ".join(text.split())
-    if not words.isprintable():
-        raise ValueError("it holds an invisible or control character")
-    return words
-
+from poses.side_slots import Name, Sentence, fill_sides
 
 Slug = Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=60)]
-LONGEST_SENTENCE = 300
-Sentence = Annotated[str, Field(max_length=LONGEST_SENTENCE), AfterValidator(_plain)]
-LONGEST_NAME, TOP_LEVEL = 60, 3
-Name = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME), AfterValidator(_plain)]
+TOP_LEVEL = 3
+SENTENCE_FIELDS = "enter", "leave", "easier", "enter_easier", "leave_easier"
 Degrees = Annotated[float, Field(ge=-360, le=360)]
 _Metres = Annotated[float, Field(ge=-10, le=10)]
 Body = Annotated[tuple[tuple[_Metres, _Metres, _Metres], ...], Field(min_length=JOINT_COUNT, max_length=JOINT_COUNT)]
-_OTHER_SIDE = {"left": "right", "right": "left", "Left": "Right", "Right": "Left"}
-
-
-def for_other_side(sentence: str) -> str:
-    """The "right" of "right under your hands" is no side."""
-    return re.sub(
-        r"\b([Ll]eft|[Rr]ight(?! (under|over|above|below|beside|next|between|away|through)))\b",
-        lambda word: _OTHER_SIDE[word[0]],
-        sentence,
-    )
 
 
 def slug_for(name: str, taken: Container[str]) -> str:
@@ -56,7 +36,7 @@ def slug_for(name: str, taken: Container[str]) -> str:
 
 
 # How people stand between poses, and on their way to the screen.
-STANDING_BY = "mountain"
+IDLE_POSE = "mountain"
 
 
 class Priority(IntEnum):
@@ -68,11 +48,25 @@ class Priority(IntEnum):
     ARMS = 3
 
 
-class Record(BaseModel):
+class Part(StrEnum):
+    """What a cue asks to move. A singular is the check's own limb."""
+
+    HEAD = "head"
+    CHEST = "chest"
+    SHOULDER = "shoulder"
+    ELBOW = "elbow"
+    HAND = "hand"
+    HIPS = "hips"
+    HIP = "hip"
+    KNEE = "knee"
+    FOOT = "foot"
+
+
+class FrozenModel(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
 
 
-class Probe(Record):
+class Probe(FrozenModel):
     """A measure, taken on one side of the body."""
 
     measure: str
@@ -102,7 +96,8 @@ class Probe(Record):
 class Check(Probe):
     """The direction and limit past which a measure is a fault, and what to say then.
 
-    It is written for the pose's left side. Several checks may share a name, one for each way to go astray.
+    It is written for the pose's left side, and `{side}` in its cue is its limb.
+    Several checks may share a name, one for each way to go astray.
     """
 
     name: Slug
@@ -110,6 +105,8 @@ class Check(Probe):
     limit_deg: Degrees
     say: Sentence | None = None  # None only counts toward the score
     priority: Priority
+    moves: Part | None = None  # where the screen's arrow goes; None for no arrow
+    downward: bool = False  # the arrow points down, for a fault that could be left either way
 
     @property
     def sign(self) -> int:
@@ -117,11 +114,21 @@ class Check(Probe):
 
     def mirrored(self) -> Self:
         """The same check for the other side of the body."""
-        return self.model_copy(update={"limb": _OTHER_SIDE[self.limb], "say": self.say and for_other_side(self.say)})
+        return self.model_copy(update={"limb": OTHER_SIDE[self.limb]})
+
+    @property
+    def kind(self) -> tuple[str, str]:
+        """What it watches for, whatever its limit and its words."""
+        return self.key, self.fault
+
+    @property
+    def as_typed(self) -> str:
+        """Its cue as an instructor reads and edits it; empty if it is silent."""
+        return fill_sides(self.say or "", self.limb)
 
 
-class Pose(Record):
-    """What an instructor says about a pose, apart from showing it. Sentences are for its left side."""
+class Pose(FrozenModel):
+    """What an instructor says about a pose, apart from showing it. `{side}` in a sentence is the side being done."""
 
     slug: Slug
     name: Name
@@ -161,17 +168,11 @@ class Pose(Record):
         return cls.model_validate({**table, **ranged, "slug": slug, "checks": checks})
 
     @property
-    def cues(self) -> list[str]:
-        """Everything that may be said during a hold, on either side."""
-        written = [sentence for sentence in (*(check.say for check in self.checks), self.easier) if sentence]
-        return list(dict.fromkeys([*written, *map(for_other_side, written if self.two_sided else ())]))
-
-    @property
     def probes(self) -> tuple[Probe, ...]:
         return (*self.checks, self.range) if self.range else self.checks
 
 
-class Template(Record):
+class Template(FrozenModel):
     """One version of a pose's reference, on its left side."""
 
     pose: Pose

@@ -4,19 +4,21 @@ set -eu
 
 usage() {
     cat >&2 <<END
-usage: sudo setup/install-kiosk.sh [--https NAME] [--voice] [--root FOLDER]
+usage: sudo setup/install-kiosk.sh [--https NAME] [--rotate WAY] [--voice] [--root FOLDER]
   --https NAME    also serve the staff pages to the studio's network, at this host name or IPv4 address
+  --rotate WAY    turn the picture and its touch, for a screen on its side: left, right or inverted
   --voice         install Piper's natural voice
   --root FOLDER   only write the system's files under FOLDER, to look them over
 END
     exit 2
 }
 
-name= root= goal=install
+name= root= rotation=normal goal=install python=${PYTHON:-/usr/bin/python3}
 while [ $# -gt 0 ]; do
     case $1 in
         --https) [ -n "${2:-}" ] || usage; name=$2; shift ;;
         --root) [ -n "${2:-}" ] || usage; root=$2; shift ;;
+        --rotate) [ -n "${2:-}" ] || usage; rotation=$2; shift ;;
         --voice) goal=voice ;;
         *) usage ;;
     esac
@@ -26,6 +28,15 @@ case $name in
     *[!A-Za-z0-9.-]* | [.-]*) echo "--https takes a host name or an IPv4 address, such as yoga.local." >&2; exit 2 ;;
 esac
 setup=$(cd "$(dirname "$0")" && pwd -P)
+# Each matrix takes a touch on the panel to its place in the turned picture.
+case $rotation in
+    normal) matrix="1 0 0 0 1 0 0 0 1" ;;
+    left) matrix="0 -1 1 1 0 0 0 0 1" ;;
+    right) matrix="0 1 0 -1 0 1 0 0 1" ;;
+    inverted) matrix="-1 0 1 0 -1 1 0 0 1" ;;
+    *) echo "--rotate takes left, right or inverted." >&2; exit 2 ;;
+esac
+sh "$setup/require-python.sh" "$python" >/dev/null
 umask 022
 
 install_programs() {
@@ -33,7 +44,7 @@ install_programs() {
     DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
         make python3-venv sudo xserver-xorg xserver-xorg-video-all xserver-xorg-input-libinput x11-xserver-utils \
         libgl1-mesa-dri lightdm lightdm-gtk-greeter matchbox-window-manager dbus-user-session libpam-systemd \
-        pipewire-audio ${name:+nginx openssl}
+        pipewire-audio wireplumber ${name:+nginx openssl}
     id yoga >/dev/null 2>&1 || useradd --create-home --home-dir /var/lib/yoga-kiosk yoga
     usermod --append --groups audio,video,plugdev yoga
     chmod 700 ~yoga
@@ -44,7 +55,7 @@ install_programs() {
             cp -R "$setup/../$part" /opt/yoga-kiosk/
         done
     fi
-    make -C /opt/yoga-kiosk "$goal" PYTHON=/usr/bin/python3
+    make -C /opt/yoga-kiosk "$goal" PYTHON="$python"
     chmod -R a+rX /opt/yoga-kiosk
 }
 
@@ -57,6 +68,13 @@ write_files() {
     put 644 kiosk/lightdm.conf /etc/lightdm/lightdm.conf.d/50-yoga-kiosk.conf
     put 644 kiosk/yoga-kiosk.service /etc/systemd/user/yoga-kiosk.service
     put 644 kiosk/yoga-kiosk-staff.service /etc/systemd/system/yoga-kiosk-staff.service
+    put 644 kiosk/touch.conf /etc/X11/xorg.conf.d/90-yoga-kiosk-touch.conf
+    put 644 kiosk/wireplumber.lua /etc/wireplumber/main.lua.d/51-yoga-kiosk.lua
+    sed -i "s/@ROTATION@/$rotation/" "$root/usr/local/bin/yoga-kiosk-session"
+    sed -i "s/@MATRIX@/$matrix/" "$root/etc/X11/xorg.conf.d/90-yoga-kiosk-touch.conf"
+    # Ubuntu's unit has no [Install] section, so `systemctl enable` would succeed and leave GDM in charge.
+    ln -sfn /lib/systemd/system/lightdm.service "$root/etc/systemd/system/display-manager.service"
+    echo /usr/sbin/lightdm >"$root/etc/X11/default-display-manager"
     rm -f "$root/etc/nginx/conf.d/yoga-kiosk.conf"
     [ -n "$name" ] || return 0
     put 644 kiosk/nginx.conf /etc/nginx/conf.d/yoga-kiosk.conf
@@ -74,11 +92,10 @@ write_files() {
 
 start_services() {
     udevadm control --reload && udevadm trigger
-    echo /usr/sbin/lightdm >/etc/X11/default-display-manager
     systemctl daemon-reload
     systemctl mask sleep.target suspend.target hibernate.target hybrid-sleep.target
     systemctl set-default graphical.target
-    systemctl enable --force lightdm.service yoga-kiosk-staff.service
+    systemctl enable yoga-kiosk-staff.service
     systemctl restart yoga-kiosk-staff.service
     [ -z "$name" ] || { nginx -t && systemctl start nginx.service; }
     ! command -v nginx >/dev/null || systemctl try-reload-or-restart nginx.service
@@ -96,7 +113,7 @@ fi
 install_programs
 write_files
 start_services
-echo "Fetching the networks and checking the kiosk. The camera and speaker may work only after a restart."
+echo "Fetching the networks and checking the kiosk. The camera and speaker work only after a restart."
 /usr/local/bin/yoga-kiosk doctor || true
-echo "Now run 'yoga-kiosk staff add', and restart the PC."
+echo "Now run 'yoga-kiosk staff add --pin', restart the PC, and touch Set-up on its screen."
 echo "The staff pages are at http://127.0.0.1:8080/${name:+ and https://$name/}"

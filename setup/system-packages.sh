@@ -3,14 +3,7 @@
 # then any other programs that are wanted.
 python=$1
 shift
-version=$("$python" -c 'import sys; print("%d.%d" % sys.version_info[:2])' 2>/dev/null)
-case $version in
-    3.11 | 3.12) ;;
-    *)
-        echo "yoga-kiosk needs Python 3.11 or 3.12, and found ${version:-none}. Install one, or run: make PYTHON=/path/to/python" >&2
-        exit 1
-        ;;
-esac
+version=$(sh "$(dirname "$0")/require-python.sh" "$python") || exit 1
 
 missing=
 "$python" -c 'import ensurepip' 2>/dev/null || missing="python$version-venv"

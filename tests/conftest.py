@@ -4,6 +4,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+# As the program does for itself: the matrices are tiny, and idle threads would spin beside the other test process.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+
 import numpy as np
 import pytest
 from hypothesis import settings
@@ -11,10 +15,10 @@ from typer.testing import CliRunner
 
 from kiosk import locations
 from kiosk.cli.main import app
-from kiosk.simulation.practice import Attempt, named_fault
-from kiosk.tracking.download import fetch_networks
-from poses.rig import AVERAGE_BODY
-from poses.skeleton import Skeleton
+from kiosk.models.download import fetch_landmarker
+from kiosk.simulation.attempts import Attempt, named_fault
+from poses.body.rig import AVERAGE_BODY
+from poses.body.skeleton import Skeleton
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -29,7 +33,7 @@ os.environ.pop("YOGA_KIOSK_WEIGHTS", None)
 @pytest.fixture(scope="session", autouse=True)
 def pose_networks():
     """Fetched first, so that no test finds the download's progress bar in its output."""
-    fetch_networks()
+    fetch_landmarker()
 
 
 @pytest.fixture(autouse=True)
@@ -108,7 +112,7 @@ def recordings():
 
 
 @pytest.fixture
-def studio(recordings, tmp_path, monkeypatch):
+def studio(recordings, tmp_path, monkeypatch, caplog):
     """A kiosk with two members, an instructor and a short flow. Its database is the default one."""
     from tests.screens import furnish
     from tests.studio import open_studio
@@ -117,6 +121,8 @@ def studio(recordings, tmp_path, monkeypatch):
     furnish(locations.default_database())
     with open_studio(locations.default_database(), recordings) as studio:
         yield studio
+    faults = [record.message for record in caplog.get_records("call") if record.levelname == "ERROR"]
+    assert len(faults) == getattr(studio, "expected_faults", 0), faults
 
 
 @pytest.fixture(scope="session")

@@ -4,18 +4,25 @@ import random
 import uuid
 from datetime import UTC, datetime, timedelta
 
-from kiosk.content import catalogue, flows
-from kiosk.store.database import stamp, writing
-from kiosk.store.members import Members
-from kiosk.store.templates import Templates
+from kiosk.content.assets import catalogue, flows
+from kiosk.store.database import stamp
 
 _SYLLABLES = ["an", "bel", "cor", "dé", "el", "fi", "gar", "hu", "io", "jan", "kö", "lu", "mar", "no", "ña", "ri", "sa"]
 
 
-def fill(db, member_count, hold_count, days=365, seed=0):
+def sql(store):
+    """The connection behind a store, for tests that set up or inspect what no user could."""
+    return store._db
+
+
+def saving(session, hold):
+    return lambda store: store.history.save_hold(session, hold)
+
+
+def fill(store, member_count, hold_count, days=365, seed=0):
     """Ten holds a session, a cue in three holds of ten, and one session in five a guest's. A few members come often."""
-    rng, store = random.Random(seed), Templates(db)
-    store.update_starters()
+    rng, templates = random.Random(seed), store.templates
+    templates.update_starters()
 
     def new_id():
         return str(uuid.UUID(int=rng.getrandbits(128), version=4))
@@ -23,13 +30,15 @@ def fill(db, member_count, hold_count, days=365, seed=0):
     def name():
         return " ".join("".join(rng.choices(_SYLLABLES, k=3)).title() for _ in range(2))
 
-    store.publish("warrior-2", store.add(store.published()["warrior-2"]).version, "Test Instructor")
-    templates = {(pose, version): key for key, pose, version in db.execute("select id, pose, version from templates")}
-    Members(db).add_all((f"{number:05}", name()) for number in range(1, member_count + 1))
-    db.execute("update members set consented = created")
-    members = [key for (key,) in db.execute("select id from members order by number")]
+    templates.publish("warrior-2", templates.add(templates.published()["warrior-2"]).version, "Test Instructor")
+    templates = {
+        (pose, version): key for key, pose, version in sql(store).execute("select id, pose, version from templates")
+    }
+    store.members.add_all((f"{number:05}", name()) for number in range(1, member_count + 1))
+    sql(store).execute("update members set consented = created")
+    members = [key for (key,) in sql(store).execute("select id from members order by number")]
     poses, count, end = list(catalogue().values()), hold_count // 10, datetime.now(UTC)
-    with writing(db):
+    with store.transaction():
         for number in range(count):
             share, session = number / count, new_id()
             started = stamp(end - timedelta(days=days * (1 - share)))
@@ -37,11 +46,11 @@ def fill(db, member_count, hold_count, days=365, seed=0):
             flow, held = rng.choice([None, *flows()]), rng.choices(poses, k=10)
             left_at = held[-1].slug if flow and rng.random() < 0.2 else None
             row = session, member, started, flow, left_at, rng.uniform(300, 900), rng.choice([None, 3, 4, 5, 7])
-            db.conn.execute("insert into sessions values (?, ?, ?, ?, ?, ?, ?)", row)
+            sql(store).conn.execute("insert into sessions values (?, ?, ?, ?, ?, ?, ?)", row)
             for place, pose in enumerate(held):
                 hold, graded = new_id(), pose.checks and not pose.rest and rng.random() < 0.9
                 score, version = min(rng.gauss(78 + 12 * share, 8), 100), 1 + (pose.slug == "warrior-2" and share > 0.6)
-                db.conn.execute(
+                sql(store).conn.execute(
                     "insert into holds values (?, ?, ?, ?, ?, ?, ?, '{}', ?, ?, ?, ?, ?, 1)",
                     [
                         *(hold, session, 45 * place, 45 * place + rng.uniform(15, 30), pose.family.value),
@@ -52,7 +61,18 @@ def fill(db, member_count, hold_count, days=365, seed=0):
                 if graded and rng.random() < 0.37 and (check := rng.choice(pose.checks)).say:
                     degrees = [check.limit_deg + check.sign * past for past in (rng.uniform(4, 15), -10, 0)]
                     joints = " ".join(joint.name.lower() for joint in check.joints)
-                    db.conn.execute(
-                        "insert into cues values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, null)",
-                        [new_id(), hold, 45 * place + 5, check.name, check.say, *degrees, joints, started, pose.slug],
+                    sql(store).conn.execute(
+                        "insert into cues values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, null, ?)",
+                        [
+                            new_id(),
+                            hold,
+                            45 * place + 5,
+                            check.name,
+                            check.as_typed,
+                            *degrees,
+                            joints,
+                            started,
+                            pose.slug,
+                            check.key,
+                        ],
                     )

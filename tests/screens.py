@@ -8,16 +8,12 @@ from unittest import mock
 
 import pygame
 
-from kiosk.coach.events import Hold
-from kiosk.store.accounts import Accounts
-from kiosk.store.database import open_database
-from kiosk.store.flows import Flows
-from kiosk.store.history import Session, save_hold
-from kiosk.store.members import Members
+from kiosk.store.history import Session
 from kiosk.store.roles import Role
-from kiosk.store.templates import Templates
+from kiosk.store.store import open_store
+from poses.classes.flows import Flow
 from poses.families import Family
-from poses.flows import Flow
+from poses.results import Hold
 from tests.studio import Recordings, open_studio
 
 START_CODE = "135790"
@@ -25,10 +21,10 @@ LONG_NAME = "Éléonore-Małgorzata Nguyễn-Þórsdóttir de la Peña y Fernán
 
 
 def furnish(database):
-    with open_database(database) as db:
-        Templates(db).update_starters()
-        members = Members(db)
-        with mock.patch("kiosk.store.secrets.new_start_code", lambda: START_CODE):
+    with open_store(database) as store:
+        store.templates.update_starters()
+        members = store.members
+        with mock.patch("kiosk.store.passwords.new_start_code", lambda: START_CODE):
             members.give_start_code(members.add("00001", "Test Newcomer"))
         member = members.add("00417", LONG_NAME)
         members.set_pin(member, "2468")
@@ -36,9 +32,11 @@ def furnish(database):
         members.set_cautions(member, [])
         for day, score in enumerate((71, 78, 76, 84), start=1):
             hold = Hold(0, 20, Family.STANDING, "warrior-2", "left", score, 1, ())
-            save_hold(db, Session(member_id=member.id, started=f"2026-01-0{day}T10:00:00.000+00:00"), hold)
-        Accounts(db).add("Test Instructor", Role.INSTRUCTOR, "a long password", "1357")
-        Flows(db).save(Flow(slug="short", name="Short", about="Two poses.", steps=(("warrior-2", 20), ("bridge", 10))))
+            store.history.save_hold(Session(member_id=member.id, started=f"2026-01-0{day}T10:00:00.000+00:00"), hold)
+        store.accounts.add("Test Instructor", Role.INSTRUCTOR, "a long password", "1357")
+        store.flows.save(
+            Flow(slug="short", name="Short", about="Two poses.", steps=(("warrior-2", 20), ("bridge", 10)))
+        )
 
 
 def tour(studio):
@@ -85,7 +83,9 @@ def tour(studio):
     yield "caving"
     studio.wait(25, None)
     yield "away"
-    studio.touch("Stop", "Finish", "Instructor")
+    studio.touch("Stop")
+    yield "pin-again"
+    studio.touch(*"2468", "OK", "Finish", "Instructor")
     yield "instructors"
     studio.touch("Test Instructor", *"1357", "OK")
     yield "catalogue"
@@ -108,6 +108,12 @@ def tour(studio):
     yield "family"
     studio.touch("Other")
     yield "sides"
+    studio.touch("Back", "Back", "Back", "Sign out", "Set-up", "Test Instructor", *"1357", "OK")
+    studio.settle()
+    studio.wait(2, "standing")
+    yield "set-up"
+    studio.touch("Sound output")
+    yield "outputs"
 
 
 if __name__ == "__main__":
@@ -118,8 +124,8 @@ if __name__ == "__main__":
             for number, name in enumerate(tour(studio)):
                 for size in sys.argv[2:]:
                     surface = pygame.Surface(tuple(map(int, size.split("x"))))
-                    studio.wall.desk.display.stale = True
-                    studio.wall.frame([], surface)
+                    studio.app.context.display.stale = True
+                    studio.app.frame([], surface)
                     pygame.image.save(surface, Path(sys.argv[1], f"{size}-{number:02}-{name}.png"))
-                studio.wall.desk.display.stale = True
-                studio.wall.frame([], pygame.display.get_surface())
+                studio.app.context.display.stale = True
+                studio.app.frame([], pygame.display.get_surface())

@@ -10,17 +10,18 @@ from pathlib import Path
 import numpy as np
 import pygame
 
+from kiosk.app.kiosk_app import KioskApp
 from kiosk.capture.frame import Depth, Frame
 from kiosk.capture.sources import open_file
-from kiosk.journeys.wall import Wall
-from kiosk.pipeline import sights
+from kiosk.pipeline import observe
+from kiosk.screen.pages.practice import PracticePage
 from kiosk.screen.window import open_window
+from kiosk.simulation.attempts import Attempt, named_fault
 from kiosk.simulation.camera import Mount
-from kiosk.simulation.practice import Attempt, named_fault
 from kiosk.simulation.scene import Scene
-from kiosk.store.database import open_database
 from kiosk.store.library import Library
-from kiosk.store.recorder import Recorder
+from kiosk.store.worker import DatabaseWorker
+from tests.ear import Ear
 
 FPS = 10
 TAKES = {
@@ -34,6 +35,11 @@ TAKES = {
 }
 
 
+def empty_room(scene):
+    camera, rng = scene.camera, np.random.default_rng(0)
+    yield Frame(0.0, camera.colour([]), Depth(camera.depth_mm(camera.ranges([]), rng), camera.calibration, camera.up))
+
+
 class Recordings(dict):
     """Each take's frames, read back from a Kinect recording when first wanted. `None` is the empty room."""
 
@@ -44,13 +50,8 @@ class Recordings(dict):
         scene = Scene.staged(
             [TAKES[name or "standing"]], self._seed, hold_s=0.4, sway_deg=0.05, mount=Mount(2.8, 1.1, 0)
         )
-        frames = None
-        if name is None:
-            camera, rng = scene.camera, np.random.default_rng(0)
-            depth = Depth(camera.depth_mm(camera.ranges([]), rng), camera.calibration, camera.up)
-            frames = iter([Frame(0.0, camera.colour([]), depth)])
         with tempfile.TemporaryDirectory() as folder:
-            scene.record(Path(folder, "take.mkv"), frames)
+            scene.record(Path(folder, "take.mkv"), None if name else empty_room(scene))
             with contextlib.closing(open_file(Path(folder, "take.mkv"))) as source:
                 self[name] = list(source)
         return self[name]
@@ -73,57 +74,30 @@ class Mat:
         pass
 
 
-class Ear:
-    """In place of the voice. It keeps what would have been heard."""
-
-    trouble, is_busy, muted = None, False, False
-
-    def __init__(self):
-        self.heard, self.prepared = [], set()
-
-    def say(self, text, first=False):
-        self.heard += [] if self.muted else [text]
-
-    def recite(self, texts):
-        self.heard += texts
-
-    def chime(self):
-        self.heard.append("(chime)")
-
-    def prepare(self, texts):
-        self.prepared.update(texts)
-
-    def unsay(self, text):
-        pass
-
-    def hush(self):
-        pass
-
-    def update(self):
-        pass
-
-
 class Studio:
-    def __init__(self, database, recordings, recorder):
-        self.mat, self.ear, self.recorder = Mat(recordings), Ear(), recorder
-        with open_database(database) as db:
-            self.wall = Wall(self.ear, recorder, Library.read(db))
-        self.captions, self._sights = [], sights(self.mat)
+    def __init__(self, database, recordings, worker):
+        self.mat, self.ear, self.worker = Mat(recordings), Ear(), worker
+        self.app = KioskApp(self.ear.voice, worker, Library.read_or_salvage(database)[0])
+        self.captions, self._observations = [], observe(self.mat)
         self.wait(0.1)
 
     @property
+    def practice(self):
+        return self.app.context.driver.run.practice
+
+    @property
     def page(self):
-        return self.wall.desk.display.page
+        return self.app.context.display.page
 
     @property
     def labels(self):
-        return [button.label for _, button in self.wall.desk.display.buttons]
+        return [button.label for _, button in self.app.context.display.buttons]
 
     def wait(self, seconds, on_mat=...):
         """The screen is drawn five times a second."""
         self.mat.take = self.mat.take if on_mat is ... else on_mat
         for _ in range(max(round(seconds * FPS / 2), 1)):
-            self._frame([next(self._sights), next(self._sights)])
+            self._frame([next(self._observations), next(self._observations)])
 
     def wait_to_hear(self, words, on_mat=..., longest_s=90):
         start = len(self.ear.heard)
@@ -139,7 +113,7 @@ class Studio:
                 if label in self.labels or not (more := [each for each in self.labels if each.startswith("More (")]):
                     break
                 self.touch(*more)
-            place = next((box for box, button in self.wall.desk.display.buttons if button.label == label), None)
+            place = next((box for box, button in self.app.context.display.buttons if button.label == label), None)
             assert place, f"there is no {label!r} among {self.labels}"
             self._send(pygame.MOUSEBUTTONDOWN, button=pygame.BUTTON_LEFT, pos=place.center)
 
@@ -156,24 +130,25 @@ class Studio:
 
     def settle(self):
         """Until everything has been stored."""
-        self.recorder.after(lambda: None).result()
+        self.worker.after(lambda: None).result()
 
     def _send(self, kind, **fields):
         pygame.event.post(pygame.event.Event(kind, **fields))
         self._frame([])
 
     def _frame(self, seen):
-        self.wall.frame(seen, pygame.display.get_surface())
-        while self.wall.desk.is_busy:
+        self.ear.now_s = seen[-1].time_s if seen else self.ear.now_s
+        self.app.frame(seen, pygame.display.get_surface())
+        while self.app.context.is_busy:
             time.sleep(0.002)
-            self.wall.frame([], pygame.display.get_surface())
-        caption = getattr(self.page, "caption", [""])[0]
+            self.app.frame([], pygame.display.get_surface())
+        caption = self.page.status().caption.text if isinstance(self.page, PracticePage) else ""
         self.captions += [caption] * (caption not in self.captions[-1:])
 
 
 @contextlib.contextmanager
 def open_studio(database, recordings):
-    with contextlib.closing(Recorder(database)) as recorder, open_window(full_screen=False):
-        studio = Studio(database, recordings, recorder)
+    with contextlib.closing(DatabaseWorker(database)) as worker, open_window(full_screen=False):
+        studio = Studio(database, recordings, worker)
         yield studio
-        studio.wall.close()
+        studio.app.close()

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Protocol
 
 from kiosk.capture.lens import Calibration
-from poses.skeleton import Array, Skeleton
+from poses.body.skeleton import Array, Skeleton
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from poses.skeleton import Array
+from poses.body.skeleton import Array
 
 # Undistortion converges to well under a hundredth of a pixel in this many steps on a Kinect's lenses.
 _UNDISTORT_STEPS = 12

@@ -10,7 +10,7 @@ from pillow_heif import register_heif_opener
 
 from kiosk.capture.frame import Frame
 from kiosk.errors import KioskError
-from poses.skeleton import Array
+from poses.body.skeleton import Array
 
 MAX_PIXELS = 80_000_000
 # The networks see 256 pixels across the body, so more than this is wasted work.

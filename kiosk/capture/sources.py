@@ -6,16 +6,18 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from kiosk.capture.body_tracking import BodyTracking
+from kiosk.capture.body_tracking_json import BodyTracking
 from kiosk.capture.frame import Source
-from kiosk.capture.kinect import Kinect
-from kiosk.capture.kinect_playback import KinectPlayback, recorded_s
-from kiosk.capture.live import Device, Live
+from kiosk.capture.kinect.device import Kinect
+from kiosk.capture.kinect.playback import KinectPlayback, recorded_s
+from kiosk.capture.live_camera import Device, LiveCamera
 from kiosk.capture.photo import Photo, is_photo
 from kiosk.capture.video import Video
 from kiosk.capture.webcam import Webcam
 from kiosk.errors import KioskError
-from kiosk.hardware_settings import HardwareSettings
+from kiosk.system.hardware_settings import HardwareSettings
+
+KINECT = "Azure Kinect"
 
 
 def open_source(name: str | None, wait: bool = False) -> Source:
@@ -25,13 +27,13 @@ def open_source(name: str | None, wait: bool = False) -> Source:
     """
     hardware = HardwareSettings.load()
     camera = camera_called(name or hardware.source, hardware.mains_hz)
-    return Live(*camera, wait=wait) if camera else open_file(Path(name or ""))
+    return LiveCamera(*camera, wait=wait) if camera else open_file(Path(name or ""))
 
 
 def camera_called(name: str, mains_hz: int | None) -> tuple[str, Callable[[], Device]] | None:
     """A camera's name in messages and a way to open it, or None if `name` is no camera's."""
     if name.lower() == "kinect":
-        return "Azure Kinect", partial(Kinect, mains_hz)
+        return KINECT, partial(Kinect, mains_hz)
     if webcam := re.fullmatch(r"webcam(?::(\d{1,3}))?", name.lower()):
         return name, partial(Webcam, int(webcam[1] or 0))
     return None

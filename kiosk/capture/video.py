@@ -11,7 +11,7 @@ import numpy as np
 from kiosk.capture.frame import Frame, Undecoded
 from kiosk.capture.photo import LONGEST_SIDE_PX
 from kiosk.errors import KioskError
-from poses.skeleton import Array
+from poses.body.skeleton import Array
 
 MAX_PIXELS = 8192 * 4320
 # Only real containers: FFmpeg would also follow playlists to other files and to the network, and play text.

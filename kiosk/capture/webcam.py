@@ -1,11 +1,15 @@
 """A plain webcam, through OpenCV."""
 
+import contextlib
 from collections.abc import Callable
+from pathlib import Path
 
 import cv2
 
 from kiosk.capture.frame import Frame
 from kiosk.errors import KioskError
+
+_DEVICES = Path("/sys/class/video4linux")
 
 
 class Webcam:
@@ -29,3 +33,13 @@ class Webcam:
 
     def close(self) -> None:
         self._camera.release()
+
+
+def connected_webcams() -> dict[int, str]:
+    """Their names, by number. Linux lists a camera's metadata as a second device, whose index is not 0."""
+    found = {}
+    for device in _DEVICES.glob("video*"):
+        with contextlib.suppress(OSError, ValueError):  # it was unplugged just now
+            if int((device / "index").read_text()) == 0:
+                found[int(device.name.removeprefix("video"))] = (device / "name").read_text(errors="replace").strip()
+    return dict(sorted(found.items()))

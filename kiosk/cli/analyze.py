@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kiosk.cli.progress import working
-from kiosk.cli.shared import AsJson, database_path, print_holds, print_json
+from kiosk.cli.options_and_output import AsJson, database_path, print_holds, print_json
+from kiosk.cli.progress_bar import working
 from kiosk.errors import KioskError
 
 if TYPE_CHECKING:
@@ -31,10 +31,10 @@ def analyze(
     ] = None,
 ) -> None:
     """Recognise and grade the holds in files."""
-    from kiosk.coach.events import Hold
-    from kiosk.networks import load_all
-    from kiosk.pipeline import events, make_namer, sights
-    from kiosk.report import Analysis, require_replaceable, write_report
+    from kiosk.models.loading import load_all
+    from kiosk.pipeline import events, make_namer, observe
+    from kiosk.staff.analysis_report import Analysis, require_replaceable, write_report
+    from poses.results import Hold
 
     templates, pose = _templates(context), pose and pose.strip().lower()
     if pose is not None and pose not in templates:
@@ -48,7 +48,7 @@ def analyze(
             analysis = Analysis(name)
             try:
                 with _opened(name, number, advance) as source:
-                    seen = sights(source)
+                    seen = observe(source)
                     for event in events(analysis.watch(seen) if report else seen, namer):
                         if isinstance(event, Hold):
                             analysis.add(event)
@@ -70,9 +70,9 @@ def analyze(
 
 def track(files: Files) -> None:
     """Print every frame's skeleton as JSON Lines, in metres with y up."""
-    from kiosk.networks import load_all
-    from kiosk.tracking import tracker
-    from poses.skeleton import JOINT_NAMES
+    from kiosk.models.loading import load_all
+    from kiosk.pipeline import skeletons
+    from poses.body.skeleton import JOINT_NAMES
 
     load_all()
     failed = False
@@ -80,7 +80,7 @@ def track(files: Files) -> None:
         for number, name in enumerate(files):
             try:
                 with _opened(name, number, advance) as source:
-                    for frame, tracked in tracker.track(source):
+                    for frame, tracked in skeletons(source):
                         row: dict[str, object] = {"file": name, "time": round(frame.time_s, 3), "joints": None}
                         if body := tracked and tracked.skeleton:
                             hidden = [joint for joint, seen in zip(JOINT_NAMES, body.seen, strict=True) if not seen]
@@ -95,12 +95,12 @@ def track(files: Files) -> None:
 @contextlib.contextmanager
 def _opened(name: str, number: int, advance: Callable[[float], None]) -> Iterator["Source"]:
     """The file moves the progress bar on as it is read."""
-    from kiosk.capture.playing import Playing
+    from kiosk.capture.paced_source import PacedSource
     from kiosk.capture.sources import open_file
 
     try:
         with contextlib.closing(open_file(Path(name))) as source:
-            yield Playing(source, paced=False, reached=lambda share: advance(number + share))
+            yield PacedSource(source, paced=False, reached=lambda share: advance(number + share))
     except MemoryError as error:
         raise KioskError(f"{name}: there is not enough memory to read it. Save a smaller copy.") from error
 

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from kiosk.cli.progress import working
-from kiosk.cli.shared import COMMAND_LINE, Yes, database_path, open_db
+from kiosk.cli.options_and_output import COMMAND_LINE, Yes, database_path, open_records
+from kiosk.cli.progress_bar import working
 from kiosk.errors import KioskError
 
 
@@ -21,26 +21,24 @@ def backup(
     yes: Yes = False,
 ) -> None:
     """Make and check a backup now, and let old ones expire. The kiosk does this daily by itself."""
-    from kiosk.store.backups import BackupPlan, back_up
+    from kiosk.store.backups import BackupPlan
     from kiosk.store.database import require_not_lost
-    from kiosk.store.erasure import erasures, purge
-    from kiosk.store.settings import forget_folder, read_settings
 
     if not database_path(context).exists():
         require_not_lost(database_path(context))
         raise KioskError(f"{database_path(context)}: there is no database here to back up. Name it with --db.")
-    with open_db(context) as db:
-        plan = BackupPlan.typed(read_settings(db), str(Path(folder).resolve()) if folder else folder, keep_days)
-        if (warning := plan.warning(read_settings(db))) and not yes:
+    with open_records(context) as store:
+        plan = BackupPlan.typed(store.backups.settings(), str(Path(folder).resolve()) if folder else folder, keep_days)
+        if (warning := plan.warning(store.backups.settings())) and not yes:
             if not sys.stdin.isatty():
                 raise KioskError(f"{warning} Nothing was changed. To go ahead, add --yes.")
             typer.confirm(f"{warning} Go ahead?", abort=True)
         if forget:
-            forget_folder(db, forget.resolve())
+            store.backups.forget_folder(forget.resolve())
         with working("Backing up"):
-            print(f"Made and checked {back_up(db, plan)}")
-            if erasures(db):
-                purge(db)
+            print(f"Made and checked {store.backups.make(plan)}")
+            if store.erasures.all():
+                store.erasures.purge()
 
 
 def restore(

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kiosk.cli.shared import SourceName, database_path
+from kiosk.cli.options_and_output import SourceName, database_path
 from kiosk.errors import KioskError
 
 if TYPE_CHECKING:
-    from kiosk.doctor.verdict import Verdict
+    from kiosk.doctor.check_result import CheckResult
 
 
 def doctor(
@@ -31,21 +31,22 @@ def doctor(
 
     if record and record.exists():
         raise KioskError(f"{record} already exists. Choose a new name for the recording.")
-    verdicts = [*_check_camera(source, seconds, record), *check_software(database_path(context))]
-    findings = "\n".join(map(str, verdicts))
+    results = [*_check_camera(source, seconds, record), _check_speaker(), *check_software(database_path(context))]
+    findings = "\n".join(map(str, results))
     print(findings)
     if report:
         report.write_text(
             f"yoga-kiosk {version('yoga-kiosk')} on {platform.platform()}\n{findings}\n", encoding="utf-8"
         )
-    raise typer.Exit(int(not all(verdict.passed for verdict in verdicts)))
+    raise typer.Exit(int(not all(verdict.passed for verdict in results)))
 
 
-def _check_camera(name: str | None, seconds: float, record: Path | None) -> list["Verdict"]:
-    from kiosk.capture.kinect_writer import write_recording
-    from kiosk.capture.sources import open_source
-    from kiosk.doctor.camera import CameraCheck
-    from kiosk.doctor.verdict import Verdict, attempt
+def _check_camera(name: str | None, seconds: float, record: Path | None) -> list["CheckResult"]:
+    from kiosk.capture.kinect.writer import write_recording
+    from kiosk.capture.sources import KINECT, open_source
+    from kiosk.doctor.camera import CameraCheck, check_mains
+    from kiosk.doctor.check_result import CheckResult, attempt
+    from kiosk.system.hardware_settings import HardwareSettings
 
     check, saved = CameraCheck(), []
     try:
@@ -60,5 +61,15 @@ def _check_camera(name: str | None, seconds: float, record: Path | None) -> list
                 ]
             deque(frames, maxlen=0)
     except KioskError as error:
-        return [Verdict("camera", False, str(error))]
-    return [*check.verdicts(source.name), *saved]
+        return [CheckResult("camera", False, str(error))]
+    is_kinect = source.name == KINECT
+    return [*check.results(source.name), *[check_mains(HardwareSettings.load().mains_hz)] * is_kinect, *saved]
+
+
+def _check_speaker() -> "CheckResult":
+    from kiosk.doctor.check_result import attempt
+    from kiosk.system.hardware_settings import HardwareSettings
+    from kiosk.voice.speaker import Speaker
+
+    with contextlib.closing(Speaker(HardwareSettings.load().sound_output)) as speaker:
+        return attempt("speaker", speaker.describe)

@@ -1,16 +1,17 @@
 """`evaluate`."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kiosk.cli.progress import with_progress
-from kiosk.cli.shared import AsJson, print_json, print_table
+from kiosk.cli.options_and_output import AsJson, has_extra, print_json, print_table, require_extra
+from kiosk.cli.progress_bar import with_progress
 from kiosk.cli.train import real_files
 
 if TYPE_CHECKING:
-    from kiosk.learning.evaluation import Answer
+    from kiosk.training.evaluation import Answer
 
 
 def evaluate(
@@ -24,19 +25,21 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Measure recognition on photos with the starter templates, and draw the confusion matrix and PartAtt's weights."""
-    from gcn.graph import PARTS
-    from kiosk.learning import evaluation
-    from kiosk.learning.heat_map import draw_heat_map
-    from kiosk.learning.labelled_files import list_files
+    if baseline:
+        require_extra("train")
+    from kiosk.content.starters import starter_templates
     from kiosk.pipeline import make_namer
-    from kiosk.starters import starter_templates
+    from kiosk.training import evaluation
+    from kiosk.training.heat_map import draw_heat_map
+    from kiosk.training.labelled_files import list_files
     from poses.families import FAMILIES
 
     files, namer = list_files(folder), make_namer(starter_templates())
     out.mkdir(parents=True, exist_ok=True)
     answers = [evaluation.answer(file, namer) for file in with_progress(files, "Analysing")]
     columns = {"kiosk": evaluation.figures(answers) | evaluation.kiosk_figures(answers)}
-    columns |= {name: evaluation.figures(votes) for name, votes in _baselines(answers, baseline).items()}
+    if baseline:
+        columns |= {name: evaluation.figures(votes) for name, votes in _baselines(answers, baseline).items()}
     confusion = evaluation.confusion(answers)
     rates = {
         name: [None if value != value else value for value in values.tolist()]
@@ -50,13 +53,18 @@ def evaluate(
         confusion.counts,
         "d",
     )
-    if any(each.skeleton and each.truth.family for each in answers):
+    if not has_extra("train"):
+        print("PartAtt's weights are drawn only where the `train` extra is installed.", file=sys.stderr)
+    elif any(each.skeleton and each.truth.family for each in answers):
+        from gcn.graph import PARTS
+        from kiosk.training.attention import attention_by_family
+
         draw_heat_map(
             out / "attention.png",
             "PartAtt's mean weight on each body part",
             FAMILIES,
             PARTS,
-            evaluation.attention_by_family(answers),
+            attention_by_family(answers),
             ".1%",
         )
     if as_json:
@@ -76,17 +84,15 @@ def evaluate(
     print(f"\nThe pictures are in {out}.")
 
 
-def _baselines(answers: list["Answer"], folder: Path | None) -> dict[str, list["Answer"]]:
+def _baselines(answers: list["Answer"], folder: Path) -> dict[str, list["Answer"]]:
     """A k-NN on the training photos, and another with the simulated frames that `train` has cached."""
     import numpy as np
 
-    from kiosk.content import stances
-    from kiosk.learning.evaluation import nearest_neighbour_answers
-    from kiosk.learning.examples import is_usable_in_colour
-    from kiosk.learning.shards import load_shards, shards_folder
+    from kiosk.content.assets import stances
+    from kiosk.training.knn_baseline import nearest_neighbour_answers
+    from kiosk.training.resgcn_examples import is_usable_in_colour
+    from kiosk.training.sample_cache import load_shards, shards_folder
 
-    if folder is None:
-        return {}
     rows = [(joints[0], pose, family) for joints, pose, family in real_files([folder])]
     pools = {"k-NN": rows}
     if shards := sorted(shards_folder().glob("*.npz")):

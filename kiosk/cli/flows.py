@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from kiosk.cli.shared import AsJson, open_db, print_json, print_table
+from kiosk.cli.options_and_output import AsJson, open_records, print_json, print_table
 from poses.cautions import Caution
 
 app = typer.Typer(no_args_is_help=True, help="List the flows, and see how cautions change them.")
@@ -13,12 +13,12 @@ app = typer.Typer(no_args_is_help=True, help="List the flows, and see how cautio
 @app.command("list")
 def list_flows(context: typer.Context, as_json: AsJson = False) -> None:
     """List the flows, each as it is written."""
-    from kiosk.store.library import Library
-    from poses.flows import minutes, plan
+    from poses.classes.flows import minutes
+    from poses.classes.planning import plan
     from poses.template import TOP_LEVEL
 
-    with open_db(context) as db:
-        library, rows = Library.read(db), []
+    with open_records(context) as store:
+        library, rows = store.library(), []
     for flow in library.offered_flows:
         steps = plan(flow, library.poses, level=TOP_LEVEL)
         level = max((step.pose.level for step in steps), default=1)
@@ -40,12 +40,14 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Show a flow's steps for a member with these cautions and this level."""
-    from kiosk.store.library import Library
-    from poses.flows import plan
+    from kiosk.app.describing import describe_pose
+    from kiosk.coach.what_to_say import instructions
+    from poses.classes.planning import plan
 
-    with open_db(context) as db:
-        library = Library.read(db)
+    with open_records(context) as store:
+        library = store.library()
     for step in plan(library.flow_called(name), library.poses, caution or (), level):
+        said = [message.text for message in instructions(step)]
         if as_json:
             print_json(
                 {
@@ -53,8 +55,8 @@ def show(
                     "side": step.side,
                     "hold": step.hold_s,
                     "easier": step.easier,
-                    "say": step.instructions,
+                    "say": said,
                 }
             )
         else:
-            print(f"{step.title}, {step.hold_s} s\n  {' '.join(step.instructions)}")
+            print(f"{describe_pose(step.pose, step.side)}, {step.hold_s} s\n  {' '.join(said)}")

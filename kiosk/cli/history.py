@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from kiosk.cli.shared import COMMAND_LINE, AsJson, Out, open_db, print_holds, print_json, write_csv
+from kiosk.cli.options_and_output import COMMAND_LINE, AsJson, Out, open_records, print_holds, print_json, write_csv
 from kiosk.errors import KioskError
 
 # Without --last, a terminal gets this many. JSON and CSV get everything.
@@ -22,18 +22,18 @@ def history(
     """List the stored sessions and their holds, oldest first: the newest 50, or all with --json or --csv."""
     from kiosk.staff.exports import history_csv
     from kiosk.store.database import local
-    from kiosk.store.history import sessions
-    from kiosk.store.members import Members
 
     if (as_csv or out) and (as_json or last):
         raise KioskError("--csv and --out export every hold, so they do not go with --json or --last.")
     count = 0
-    with open_db(context) as db:
-        whose = None if member is None else Members(db).require(member)
+    with open_records(context) as store:
+        whose = None if member is None else store.members.require(member)
         if as_csv or out:
-            write_csv(lambda: history_csv(db, COMMAND_LINE, whose), out)
+            write_csv(lambda: history_csv(store, COMMAND_LINE, whose), out)
             return
-        for session, holds in sessions(db, whose.id if whose else None, last or (None if as_json else _SCREENFUL)):
+        for session, holds in store.history.sessions(
+            whose.id if whose else None, last or (None if as_json else _SCREENFUL)
+        ):
             count += 1
             if as_json:
                 fields = {"session": session.id, "member": session.member_number, "started": session.started}

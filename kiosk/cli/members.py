@@ -6,7 +6,16 @@ from typing import Annotated
 
 import typer
 
-from kiosk.cli.shared import COMMAND_LINE, AsJson, Out, Yes, open_db, print_json, print_table, write_csv
+from kiosk.cli.options_and_output import (
+    COMMAND_LINE,
+    AsJson,
+    Out,
+    Yes,
+    open_records,
+    print_json,
+    print_table,
+    write_csv,
+)
 from kiosk.errors import KioskError
 
 app = typer.Typer(no_args_is_help=True, help="List, add, import, export and erase members.")
@@ -16,10 +25,9 @@ Number = Annotated[str, typer.Argument(metavar="NUMBER", help="The member's numb
 @app.command("list")
 def list_members(context: typer.Context, as_json: AsJson = False) -> None:
     """List every member, by name."""
-    from kiosk.store.members import Members
 
-    with open_db(context) as db:
-        members = list(Members(db).search())
+    with open_records(context) as store:
+        members = list(store.members.search())
     if as_json:
         print_json(*({"number": m.number, "name": m.name, "level": m.level, "consented": m.consented} for m in members))
     elif members:
@@ -37,28 +45,26 @@ def add(
     consent: Annotated[bool, typer.Option("--consent", help="They have agreed to history under their name.")] = False,
 ) -> None:
     """Enrol a member. One who was erased starts afresh."""
-    from kiosk.store import audit
-    from kiosk.store.members import Members, start_code_advice
+    from kiosk.store.members import start_code_advice
 
-    with open_db(context) as db:
-        twin, member = Members(db).find(number), Members(db).add(number, " ".join(name))
+    with open_records(context) as store:
+        twin, member = store.members.find(number), store.members.add(number, " ".join(name))
         if twin:
             print(f"Note: {twin.number} is another member, whose number differs only in its zeros.", file=sys.stderr)
         if consent:
-            Members(db).set_consent(member, True)
-            audit.log(db, COMMAND_LINE, "Recorded a member's consent.")
-        print(f"Added {member.number}. {start_code_advice(Members(db).give_start_code(member))}")
+            store.members.set_consent(member, True)
+            store.audit.add(COMMAND_LINE, "Recorded a member's consent.")
+        print(f"Added {member.number}. {start_code_advice(store.members.give_start_code(member))}")
 
 
 @app.command()
 def code(context: typer.Context, number: Number) -> None:
     """Give a member a start code, for a first sign-in or a forgotten PIN. It replaces any PIN that they have."""
-    from kiosk.store import audit
-    from kiosk.store.members import Members, start_code_advice
+    from kiosk.store.members import start_code_advice
 
-    with open_db(context) as db:
-        print(start_code_advice(Members(db).give_start_code(Members(db).require(number, exactly=True))))
-        audit.log(db, COMMAND_LINE, "Gave a member a start code.")
+    with open_records(context) as store:
+        print(start_code_advice(store.members.give_start_code(store.members.require(number, exactly=True))))
+        store.audit.add(COMMAND_LINE, "Gave a member a start code.")
 
 
 @app.command("set")
@@ -73,27 +79,24 @@ def change(
     ] = None,
 ) -> None:
     """Change a member's name, level, PIN or consent."""
-    from kiosk.store import audit
-    from kiosk.store.database import writing
-    from kiosk.store.members import Members
 
     if name is None and level is None and consent is None and not pin:
         raise KioskError("Say what to change: --name, --level, --pin, --consent or --no-consent.")
-    with open_db(context) as db:
-        members = Members(db)
+    with open_records(context) as store:
+        members = store.members
         member = members.require(number)
         new_pin = typer.prompt("New PIN", hide_input=True, confirmation_prompt=True) if pin else None
-        with writing(db):
+        with store.transaction():
             if name is not None:
                 members.set_name(member, name)
             if level is not None:
                 members.set_level(member, level)
             if new_pin is not None:
                 members.set_pin(member, new_pin)
-                audit.log(db, COMMAND_LINE, "Set a member's PIN.")
+                store.audit.add(COMMAND_LINE, "Set a member's PIN.")
             if consent is not None:
                 members.set_consent(member, consent)
-                audit.log(db, COMMAND_LINE, f"Recorded {'a' if consent else 'the end of a'} member's consent.")
+                store.audit.add(COMMAND_LINE, f"Recorded {'a' if consent else 'the end of a'} member's consent.")
     print(f"Changed {member.number}.")
 
 
@@ -112,8 +115,8 @@ def import_file(
             listed = read_member_file(opened.read(MAX_BYTES + 1))
     except KioskError as error:
         raise KioskError(f"{file}: {error}") from error
-    with open_db(context) as db:
-        changes = importing.preview(db, listed) if preview else importing.import_members(db, listed, COMMAND_LINE)
+    with open_records(context) as store:
+        changes = importing.preview(store, listed) if preview else importing.import_members(store, listed, COMMAND_LINE)
     for line, reason in changes.problems:
         print(f"{file}, line {line}: {reason}", file=sys.stderr)
     for row in changes.erased:
@@ -132,11 +135,10 @@ def export(
 ) -> None:
     """Write the list of members, or one member's history, as CSV."""
     from kiosk.staff.exports import history_csv, members_csv
-    from kiosk.store.members import Members
 
-    with open_db(context) as db:
-        member = None if number is None else Members(db).require(number)
-        write_csv(lambda: history_csv(db, COMMAND_LINE, member) if member else members_csv(db, COMMAND_LINE), out)
+    with open_records(context) as store:
+        member = None if number is None else store.members.require(number)
+        write_csv(lambda: history_csv(store, COMMAND_LINE, member) if member else members_csv(store, COMMAND_LINE), out)
 
 
 @app.command()
@@ -146,16 +148,14 @@ def erase(
     yes: Yes = False,
 ) -> None:
     """Erase a member and their history for good, from the backups too."""
-    from kiosk.cli.progress import working
-    from kiosk.store import erasure
-    from kiosk.store.members import Members
+    from kiosk.cli.progress_bar import working
 
-    with open_db(context) as db:
-        departed = None if Members(db).find(number) else erasure.member_in_copies(db, number)
-        member = departed or Members(db).require(number, exactly=True)
+    with open_records(context) as store:
+        departed = None if store.members.find(number) else store.erasures.member_in_copies(number)
+        member = departed or store.members.require(number, exactly=True)
         if not yes:
             typer.confirm(f"Erase {member.name} and all their history for good?", abort=True)
-        erasure.erase(db, member, COMMAND_LINE)
+        store.erasures.erase(member, COMMAND_LINE)
         with working("Clearing the database and its backups"):
-            erasure.purge(db)
+            store.erasures.purge()
     print("The member is erased, from the backups too. Delete any files that you have exported or copied yourself.")

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from kiosk.cli.options_and_output import COMMAND_LINE, open_templates
 from kiosk.cli.poses import Slug, announce_draft
-from kiosk.cli.shared import COMMAND_LINE, open_templates
 from kiosk.errors import KioskError
 from poses.cautions import Caution
 
@@ -38,17 +38,17 @@ def edit(
 ) -> None:
     """Change a pose's checks, words or cautions. The result is a new draft."""
 
-    from poses.editing import RefusedEdit, edited
+    from poses.authoring.editing import RefusedEdit, apply_edit
 
-    with open_templates(context) as store:
-        template = store.version(slug)
+    with open_templates(context) as stored:
+        template = stored.version(slug)
         checks = _with_row_changed(list(template.pose.checks), row, limit, say)
         for name in drop or []:
             dropped = _checks_named(template, name)
             checks = [check for check in checks if check["name"] != dropped[0].name]
         for name in add or []:
             donor, _, check_name = name.strip().lower().partition("/")
-            added = _checks_named(store.version(donor), check_name)
+            added = _checks_named(stored.version(donor), check_name)
             checks = [check for check in checks if check["name"] != check_name] + [
                 check.model_dump() for check in added
             ]
@@ -58,7 +58,7 @@ def edit(
         changes["skip"] = tuple(dict.fromkeys([*template.pose.skip, *(skip or [])]))
         changes["care"] = tuple(dict.fromkeys([*template.pose.care, *(care or [])]))
         try:
-            result = edited(template, changes | {"checks": checks})
+            result = apply_edit(template, changes | {"checks": checks})
         except RefusedEdit as refusal:
             raise KioskError(f"{slug} was not changed: {refusal}.") from refusal
         result = result.model_copy(update={"starter": result.starter and not approve})
@@ -66,7 +66,7 @@ def edit(
             raise KioskError(
                 f"That changes nothing in {slug}. `yoga-kiosk poses edit --help` shows what can be changed."
             )
-        announce_draft(store.add(result))
+        announce_draft(stored.add(result))
 
 
 def export_pack(
@@ -77,14 +77,14 @@ def export_pack(
     ] = None,
 ) -> None:
     """Write published templates to a pose pack."""
-    from kiosk.pose_packs import write_pack
+    from kiosk.content.pose_packs import write_pack
 
-    with open_templates(context) as store:
-        published = store.published()
+    with open_templates(context) as stored:
+        published = stored.published()
     wanted = list(dict.fromkeys(slug.strip().lower() for slug in slugs or published))
     if missing := [slug for slug in wanted if slug not in published]:
         raise KioskError(f"There is no published pose called {missing[0]!r}. `yoga-kiosk poses list` shows them all.")
-    write_pack(file, (published[slug] for slug in wanted))
+    write_pack(file, [published[slug] for slug in wanted])
     print(f"Wrote {len(wanted)} poses to {file}.")
 
 
@@ -94,11 +94,11 @@ def import_pack(
     publish: Annotated[bool, typer.Option("--publish", help="Publish them too, in place of leaving drafts.")] = False,
 ) -> None:
     """Add a pose pack's templates as new versions. One that is here already is not added again."""
-    from kiosk.pose_packs import read_pack
+    from kiosk.content.pose_packs import read_pack
 
     templates = read_pack(file)
-    with open_templates(context) as store:
-        merged = store.merge(templates, COMMAND_LINE if publish else None)
+    with open_templates(context) as stored:
+        merged = stored.merge(templates, COMMAND_LINE if publish else None)
     drafts = "; they are drafts until `yoga-kiosk poses publish`" if merged.added and not publish else ""
     print(f"Added {len(merged.added)} of the pack's {len(templates)} poses{drafts}.")
     if publish:

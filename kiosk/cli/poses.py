@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kiosk.cli.shared import COMMAND_LINE, AsJson, open_templates, print_json, print_table
+from kiosk.cli.options_and_output import COMMAND_LINE, AsJson, open_templates, print_json, print_table
 from kiosk.errors import KioskError
 from poses.families import Family
 
@@ -40,10 +40,10 @@ def _tell_of_newer_starters(versions: dict[str, int]) -> None:
 @app.command("list")
 def list_poses(context: typer.Context, as_json: AsJson = False) -> None:
     """List every pose, with the version that grades it."""
-    with open_templates(context) as store:
-        published = store.published()
-        templates = [*published.values(), *(each for slug, each in store.latest().items() if slug not in published)]
-        newer = store.newer_starters()
+    with open_templates(context) as stored:
+        published = stored.published()
+        templates = [*published.values(), *(each for slug, each in stored.latest().items() if slug not in published)]
+        newer = stored.newer_starters()
     if as_json:
         for each in templates:
             pose = each.pose
@@ -69,13 +69,17 @@ def list_poses(context: typer.Context, as_json: AsJson = False) -> None:
 
 @app.command()
 def show(context: typer.Context, slug: Slug, as_json: AsJson = False) -> None:
-    """Show a pose's versions, and the newest one's words, cautions and checks."""
-    with open_templates(context) as store:
-        versions, published = store.require(slug), store.published()
-        template, newer = store.version(slug), store.newer_starters()
+    """Show a pose's versions, and the latest one's words, cautions and checks."""
+    from poses.authoring.side_words import pose_as_typed
+    from poses.side_slots import fill_sides
+
+    with open_templates(context) as stored:
+        versions, published = stored.require(slug), stored.published()
+        template, newer = stored.version(slug), stored.newer_starters()
     pose = template.pose
     if as_json:
-        print_json(template.model_dump(mode="json"))
+        dumped = template.model_dump(mode="json")
+        print_json(dumped | {"pose": pose_as_typed(dumped["pose"])})
         return
     print(f"{pose.name} ({pose.family}, level {pose.level}), seen from the {pose.faces}")
     for version in versions:
@@ -91,14 +95,14 @@ def show(context: typer.Context, slug: Slug, as_json: AsJson = False) -> None:
         "Take care with": ", ".join(pose.care),
         "Instead": pose.instead,
     }
-    print("".join(f"{label}: {text}\n" for label, text in lines.items() if text))
+    print("".join(f"{label}: {fill_sides(text)}\n" for label, text in lines.items() if text))
     rows = (
         [
             str(row),
             check.name,
             f"{template.targets_deg[check.key]:z.0f}°",
             f"{check.fault} {check.limit_deg:.0f}°",
-            check.say or "(silent)",
+            check.as_typed or "(silent)",
         ]
         for row, check in enumerate(pose.checks, start=1)
         if check.key in template.targets_deg
@@ -122,16 +126,16 @@ def record(
     two_sided: Annotated[bool, typer.Option("--two-sided", help="A new pose that is done on each side.")] = False,
 ) -> None:
     """Record a draft template from the steady part of a take. It grades nobody until it is published."""
-    from kiosk.takes import template_from
+    from kiosk.takes.from_source import template_from
 
-    with open_templates(context) as store:
-        known = store.latest()
+    with open_templates(context) as stored:
+        known = stored.latest()
     previous = known.get(slug)
     changes = {key: value for key, value in {"name": name, "family": family, "two_sided": two_sided}.items() if value}
     pose = _pose(slug, previous, changes)
     template = template_from(source or [None], pose, known, typer.echo)
-    with open_templates(context) as store:
-        template = store.add(template)
+    with open_templates(context) as stored:
+        template = stored.add(template)
     announce_draft(template)
 
 
@@ -142,8 +146,8 @@ def publish(
     version: Annotated[int | None, typer.Option(help="An older version to go back to, in place of the newest.")] = None,
 ) -> None:
     """Grade members against a version from their next session. Past scores do not change."""
-    with open_templates(context) as store:
-        print(f"Published {slug} version {store.publish(slug, version, COMMAND_LINE).version}.")
+    with open_templates(context) as stored:
+        print(f"Published {slug} version {stored.publish(slug, version, COMMAND_LINE).version}.")
 
 
 def _pose(slug: str, previous: "Template | None", changes: dict[str, Any]) -> "Pose":

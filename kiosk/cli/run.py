@@ -1,6 +1,7 @@
 """`run` and `demo`."""
 
 import contextlib
+import os
 import signal
 import sys
 import tempfile
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kiosk.cli.shared import SourceName, database_path
+from kiosk.cli.options_and_output import SourceName, database_path
 from kiosk.errors import KioskError
 from kiosk.locations import ASSETS, cache_folder
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from kiosk.store.library import Library
     from kiosk.store.members import Member
     from kiosk.voice.voice import Voice
-    from poses.flows import Flow
+    from poses.classes.flows import Flow
 
 Headless = Annotated[
     bool, typer.Option("--headless", help="Start at once, and print the coaching with no window or sound.")
@@ -59,58 +60,61 @@ def run(
     if guest and member is not None:
         raise KioskError("Choose --guest or --member, not both.")
     start = _Start(guest or flow is not None or member is not None, flow, member, wait)
-    _run(source, database_path(context), start, headless, windowed)
+    if _run(source, database_path(context), start, headless, windowed):
+        os.execv(sys.executable, sys.orig_argv)
 
 
 def _run(
     source_name: str | None, database: Path, start: _Start, headless: bool, windowed: bool, is_demo: bool = False
-) -> None:
-    from kiosk.capture.playing import Playing
+) -> bool:
+    """Returns whether the program should start afresh."""
+    from kiosk.capture.live_camera import LiveCamera
+    from kiosk.capture.paced_source import PacedSource
     from kiosk.capture.sources import open_source
-    from kiosk.store.recorder import Recorder
-    from kiosk.store.upkeep import Upkeep
-    from kiosk.tracking.download import fetch_networks
+    from kiosk.models.download import fetch_landmarker
+    from kiosk.store.maintenance import Maintenance
+    from kiosk.store.worker import DatabaseWorker
 
     with contextlib.ExitStack() as stack:
         source = stack.enter_context(contextlib.closing(open_source(source_name, start.wait)))
-        fetch_networks()
+        fetch_landmarker()
         library, member, flow = _look_up(database, start)
         on_screen = not headless and _has_display()
-        playing = Playing(source, paced=on_screen)
+        paced = PacedSource(source, paced=on_screen)
         for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: playing.stopped.set())
-        recorder = stack.enter_context(contextlib.closing(Recorder(database)))
-        recorder.ask(lambda _: None)
+            signal.signal(number, lambda *_: paced.stopped.set())
+        worker = stack.enter_context(contextlib.closing(DatabaseWorker(database)))
+        worker.ask(lambda _: None)
         if not is_demo:
-            stack.enter_context(contextlib.closing(Upkeep(database)))
+            stack.enter_context(contextlib.closing(Maintenance(database)))
         if on_screen:
-            from kiosk.app import show
-            from kiosk.journeys.wall import Wall
+            from kiosk.app.kiosk_app import KioskApp
+            from kiosk.app.windowed import show
             from kiosk.screen.window import open_window
 
             voice = stack.enter_context(contextlib.closing(_voice()))
             stack.enter_context(open_window(full_screen=not windowed))
-            wall = Wall(voice, recorder, library, _DEMO if is_demo else "")
+            camera = source if isinstance(source, LiveCamera) else None
+            app = KioskApp(voice, worker, library, camera, _DEMO if is_demo else "")
             if start.at_once:
-                wall.start_at_once(member, flow)
-            show(wall, playing, _DEMO_SUMMARY_S if is_demo else 0)
-        else:
-            from kiosk.headless import coach
-            from kiosk.pipeline import brief_for, sights
+                app.start_at_once(member, flow)
+            return show(app, paced, _DEMO_SUMMARY_S if is_demo else 0, may_restart=not start.at_once)
+        from kiosk.app.headless import coach
+        from kiosk.pipeline import coach_setup, observe
 
-            coach(sights(playing), brief_for(list(library.templates.values())), recorder, member, flow)
+        coach(observe(paced), coach_setup(list(library.templates.values())), worker, member, flow)
+        return False
 
 
 def _look_up(database: Path, start: _Start) -> tuple["Library", "Member | None", "Flow | None"]:
-    from kiosk.store.database import open_database
     from kiosk.store.library import Library
-    from kiosk.store.members import Members
+    from kiosk.store.store import open_store
 
-    library, _ = Library.read_or_salvage(database)  # the recorder tells of any trouble, for as long as it lasts
+    library, _ = Library.read_or_salvage(database)  # the worker tells of any trouble, for as long as it lasts
     member, flow = None, None if start.flow is None else library.flow_called(start.flow)
     if start.member is not None:
-        with open_database(database) as db:
-            member = Members(db).require(start.member)
+        with open_store(database) as store:
+            member = store.members.require(start.member)
     if member and not member.consented:
         print(
             f"Member {member.number} has not agreed to history under their name, so this session is kept as a "
@@ -130,7 +134,10 @@ def _has_display() -> bool:
 
 
 def _voice() -> "Voice":
+    from kiosk.system.hardware_settings import HardwareSettings
     from kiosk.voice.engines import Engine, Pyttsx3, chosen_engine
+    from kiosk.voice.render_queue import RenderQueue
+    from kiosk.voice.speaker import Speaker
     from kiosk.voice.synthesis import Synthesiser
     from kiosk.voice.voice import Voice
 
@@ -139,4 +146,6 @@ def _voice() -> "Voice":
         engine = chosen_engine()
     except KioskError as error:
         print(f"{error} Carrying on with the plain voice.", file=sys.stderr)
-    return Voice(Synthesiser(cache_folder() / "speech", engine))
+    hardware = HardwareSettings.load()
+    speaker = Speaker(hardware.sound_output, hardware.volume_percent)
+    return Voice(RenderQueue(Synthesiser(cache_folder() / "speech", engine)), speaker)

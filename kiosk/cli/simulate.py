@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from kiosk.cli.progress import with_progress
-from kiosk.cli.shared import require_simulator
+from kiosk.cli.options_and_output import require_extra
+from kiosk.cli.progress_bar import with_progress
 from kiosk.errors import KioskError
 
 app = typer.Typer(no_args_is_help=True, help="Render simulated members. Needs the `sim` extra.")
@@ -41,12 +41,12 @@ def recording(
     seed: Annotated[int, typer.Option(min=0, help="Picks the body, clothes, room and camera.")] = 0,
 ) -> None:
     """Write a Kinect .mkv, with the true joints beside it in a .truth.jsonl."""
-    require_simulator()
+    require_extra("sim")
     import numpy as np
 
-    from kiosk.content import stances
+    from kiosk.content.assets import stances
+    from kiosk.simulation.attempts import Attempt, named_fault
     from kiosk.simulation.camera import Mount
-    from kiosk.simulation.practice import Attempt, named_fault
     from kiosk.simulation.scene import Scene
 
     if unknown := [slug for slug in poses if slug not in stances()]:
@@ -77,8 +77,8 @@ def recording(
 @app.command()
 def sheet(out: Out) -> None:
     """Draw every pose that the simulator knows on one PNG contact sheet."""
-    require_simulator()
-    from kiosk.content import stances
+    require_extra("sim")
+    from kiosk.content.assets import stances
     from kiosk.simulation.contact_sheet import strips, write_sheet
 
     write_sheet(out, with_progress(strips(stances()), "Rendering", len(stances())))
@@ -88,7 +88,7 @@ def sheet(out: Out) -> None:
 @app.command()
 def demo(out: Out) -> None:
     """Render the demo's clip as an MP4."""
-    require_simulator()
+    require_extra("sim")
     from kiosk.simulation.demo_clip import demo_scene, write_clip
 
     scene = demo_scene()

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from kiosk.cli.shared import COMMAND_LINE, database_path, open_db, print_table
+from kiosk.cli.options_and_output import COMMAND_LINE, database_path, open_records, print_table
 from kiosk.errors import KioskError
 from kiosk.store.roles import Role
 
@@ -28,15 +28,13 @@ def add(
     pin: Annotated[bool, typer.Option("--pin", help="Also ask for a PIN for the kiosk's instructor screens.")] = False,
 ) -> None:
     """Add an account for the staff pages. It asks for the password."""
-    from kiosk.store import audit
-    from kiosk.store.accounts import Accounts
 
-    with open_db(context) as db:
-        accounts, chosen_name = Accounts(db), " ".join(name) if name else typer.prompt("Name")
+    with open_records(context) as store:
+        accounts, chosen_name = store.accounts, " ".join(name) if name else typer.prompt("Name")
         accounts.require_free(chosen_name)
         role = role or (Role.INSTRUCTOR if any(each.role is Role.MANAGER for each in accounts.all()) else Role.MANAGER)
         account = accounts.add(chosen_name, role, _secret("Password"), _secret("Kiosk PIN") if pin else None)
-        audit.log(db, COMMAND_LINE, f"Added the {role} {account.name}.")
+        store.audit.add(COMMAND_LINE, f"Added the {role} {account.name}.")
     print(
         f"Added the {role} {account.name}."
         + ("" if pin else " They can set a kiosk PIN on the staff pages, under Settings.")
@@ -46,35 +44,30 @@ def add(
 @app.command("list")
 def list_staff(context: typer.Context) -> None:
     """List the accounts."""
-    from kiosk.store.accounts import Accounts
 
-    with open_db(context) as db:
-        rows = [[each.role, "yes" if each.pin_hash else "no", each.name] for each in Accounts(db).all()]
+    with open_records(context) as store:
+        rows = [[each.role, "yes" if each.pin_hash else "no", each.name] for each in store.accounts.all()]
     print_table(["role", "kiosk PIN", "name"], rows)
 
 
 @app.command()
 def password(context: typer.Context, name: Whose) -> None:
     """Give an account a new password, which logs it out. It asks for the password."""
-    from kiosk.store import audit
-    from kiosk.store.accounts import Accounts
 
-    with open_db(context) as db:
-        account = Accounts(db).require(" ".join(name))
-        Accounts(db).set_password(account, _secret("Password"))
-        audit.log(db, COMMAND_LINE, f"Changed the password of {account.name}.")
+    with open_records(context) as store:
+        account = store.accounts.require(" ".join(name))
+        store.accounts.set_password(account, _secret("Password"))
+        store.audit.add(COMMAND_LINE, f"Changed the password of {account.name}.")
     print(f"Changed the password of {account.name}.")
 
 
 @app.command()
 def remove(context: typer.Context, name: Whose) -> None:
     """Remove an account, which logs it out at once."""
-    from kiosk.store import audit
-    from kiosk.store.accounts import Accounts
 
-    with open_db(context) as db:
-        account = Accounts(db).remove(" ".join(name))
-        audit.log(db, COMMAND_LINE, f"Removed the {account.role} {account.name}.")
+    with open_records(context) as store:
+        account = store.accounts.remove(" ".join(name))
+        store.audit.add(COMMAND_LINE, f"Removed the {account.role} {account.name}.")
     print(f"Removed {account.name}.")
 
 
@@ -90,7 +83,7 @@ def serve(
     from waitress import create_server
 
     from kiosk.staff.site import LARGEST_REQUEST, make_site
-    from kiosk.store.upkeep import Upkeep
+    from kiosk.store.maintenance import Maintenance
 
     site = make_site(database_path(context))
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
@@ -119,7 +112,7 @@ def serve(
             "Passwords and records cross the network unencrypted. `setup/install-kiosk.sh --https` mends that.",
             file=sys.stderr,
         )
-    with contextlib.closing(Upkeep(database_path(context))):
+    with contextlib.closing(Maintenance(database_path(context))):
         server.run()
 
 

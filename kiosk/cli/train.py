@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kiosk.cli.progress import with_progress
-from kiosk.cli.shared import require_simulator
+from kiosk.cli.options_and_output import require_extra
+from kiosk.cli.progress_bar import with_progress
 from kiosk.errors import KioskError
 
 if TYPE_CHECKING:
-    from kiosk.learning.examples import Labelled
-    from poses.skeleton import Array
+    from kiosk.training.resgcn_examples import Labelled
+    from poses.body.skeleton import Array
 
 
 class Network(StrEnum):
@@ -45,8 +45,9 @@ def train(
     seed: Annotated[int, typer.Option(min=0, help="Seeds the weights and the batches.")] = 0,
 ) -> None:
     """Train a network, on a GPU if there is one. Run it again to go on from where it stopped."""
-    from gcn.training import save_weights
-    from kiosk.learning import recipes
+    require_extra("train")
+    from kiosk.training import recipes
+    from kiosk.training.saving import CheckpointFile, save_weights
 
     folders, samples = folders or [], _SAMPLES.get(network, 0) if samples is None else samples
     if folders and network is not Network.RESGCN:
@@ -54,7 +55,7 @@ def train(
     if network is not Network.PHASES and not folders and not samples:
         raise KioskError("There is nothing to train on. Name a folder, or give --samples more than 0.")
     if samples:
-        require_simulator()
+        require_extra("sim")
     out.mkdir(parents=True, exist_ok=True)
     real = real_files(folders)
     schedules = {Network.RESGCN: recipes.RESGCN, Network.PHASES: recipes.PHASES, Network.BODY_FIT: recipes.BODY_FIT}
@@ -63,7 +64,7 @@ def train(
     # A checkpoint belongs to one run's settings and data.
     settings = repr((schedule, samples, seed, [(joints.tobytes(), pose, family) for joints, pose, family in real]))
     checkpoint = out / f"{network}-{hashlib.sha256(settings.encode()).hexdigest()[:8]}.checkpoint"
-    run = recipes.Run(schedule, seed, checkpoint, _watch)
+    run = recipes.Run(schedule, seed, CheckpointFile(checkpoint), _watch)
     if network is Network.PHASES:
         save_weights(recipes.train_phases(run), out / f"{network}.pt")
     elif network is Network.BODY_FIT:
@@ -76,8 +77,8 @@ def train(
 
 
 def real_files(folders: list[Path]) -> list["Labelled"]:
-    from kiosk.learning.labelled_files import NEAR_TWINS, list_files
-    from kiosk.learning.real_skeletons import skeletons_of
+    from kiosk.training.labelled_files import NEAR_TWINS, list_files
+    from kiosk.training.real_skeletons import skeletons_of
 
     files = [file for folder in folders for file in list_files(folder)]
     tracked = [(skeletons_of(file.path), file) for file in with_progress(files, "Tracking")] if files else []
@@ -88,7 +89,7 @@ def real_files(folders: list[Path]) -> list["Labelled"]:
 
 
 def _simulated(samples: int) -> dict[str, "Array"]:
-    from kiosk.learning.shards import SHARD_SAMPLES, load_shards, make_shards, shards_folder
+    from kiosk.training.sample_cache import SHARD_SAMPLES, load_shards, make_shards, shards_folder
 
     shards = range(-(-samples // SHARD_SAMPLES))
     return load_shards(

@@ -1,17 +1,25 @@
 """Free practice for one member: whatever pose they take is named and coached, unless it does not suit them."""
 
-from kiosk.coach.activity import Brief, Showing
-from kiosk.coach.coach import Coach
+from kiosk.coach import what_to_say
+from kiosk.coach.cooldown import Cooldown
 from kiosk.coach.events import Event, Named
-from kiosk.coach.lines import Line
+from kiosk.coach.hold_detector import HoldDetector
+from kiosk.coach.observation import Observation
+from kiosk.coach.practice_mode import CoachSetup, CoachView
 from kiosk.coach.presence import Presence
-from kiosk.coach.script import Script
-from kiosk.coach.sight import Sight
-from poses.flows import Step
-from poses.template import STANDING_BY, TOP_LEVEL, Pose
+from kiosk.coach.sentence_names import Line
+from kiosk.coach.speech_queue import SpeechQueue
+from kiosk.coach.what_to_say import Message
+from poses.classes.flows import Step
+from poses.classes.planning import is_ruled_out, needs_easier_form
+from poses.template import IDLE_POSE, TOP_LEVEL, Pose
 
-# An unnamed hold is written about after the first time. It is spoken of after the second, but not often.
-_UNSURE_S, _SAY_UNSURE_S, _UNSURE_AGAIN_S = 2.0, 5.0, 60.0
+# An unnamed hold gets a caption after this long,
+_UNSURE_S = 2.0
+# and is spoken of after this long,
+_SAY_UNSURE_S = 5.0
+# but not again within this long.
+_UNSURE_AGAIN_S = 60.0
 # A button that is pressed this soon after a pose is about that pose.
 _RECENT_S = 20.0
 # With no timer to keep, a lying body that the camera has lost is given only this long.
@@ -20,78 +28,74 @@ _LOST_S = 120.0
 
 class FreePractice:
     is_over = False
+    unfinished_at = None
 
-    def __init__(self, brief: Brief, script: Script) -> None:
-        self._script, self._level, self._coach = script, brief.level, Coach(brief.namer, brief.error_scales)
-        poses = brief.poses.values()
-        self._coach.uncorrected |= brief.left_out | {pose.slug for pose in poses if brief.cautions & set(pose.skip)}
-        self._coach.eased |= {pose.slug for pose in poses if brief.cautions & set(pose.care)}
+    def __init__(self, setup: CoachSetup, speech: SpeechQueue) -> None:
+        self._speech, self._level, self._detector = speech, setup.level, HoldDetector(setup.namer, setup.error_scales)
+        poses, cautions = setup.poses.values(), setup.cautions
+        self._detector.uncorrected |= setup.left_out | {pose.slug for pose in poses if is_ruled_out(pose, cautions)}
+        self._detector.eased |= {pose.slug for pose in poses if needs_easier_form(pose, cautions)}
         self._warned: set[str] = set()
         self._invited = False
         self._last: Step | None = None
         self._now_s = self._held_s = 0.0
-        self._unsure_s = -_UNSURE_AGAIN_S
+        self._unsure = Cooldown(_UNSURE_AGAIN_S)
 
     @property
-    def showing(self) -> Showing:
-        hold, template = self._coach.hold, self._coach.template
+    def view(self) -> CoachView:
+        detector, hold, template = self._detector, self._detector.hold, self._detector.template
         if hold is None or template is None:
-            return Showing(Line.UNSURE if self._unnamed_s >= _UNSURE_S else Line.TAKE_A_POSE)
-        if template.pose.slug in self._coach.uncorrected:
-            return Showing(Line.NOT_TODAY)
-        easier, held_s = template.pose.slug in self._coach.eased, hold.end_s - hold.start_s
-        return Showing("", template, hold.side, easier, self._coach.is_holding, hold.score, held_s, cue=self._coach.cue)
+            return CoachView(Line.UNSURE if self._unnamed_s >= _UNSURE_S else Line.TAKE_A_POSE)
+        if template.pose.slug in detector.uncorrected:
+            return CoachView(Line.NOT_TODAY)
+        easier, held_s = template.pose.slug in detector.eased, hold.end_s - hold.start_s
+        return CoachView(None, template, hold.side, easier, detector.is_holding, hold.score, held_s, cue=detector.cue)
 
-    def see(self, sight: Sight, here: bool) -> list[Event]:
-        events, self._now_s = self._coach.see(sight), sight.time_s
+    def see(self, observation: Observation, presence: Presence) -> list[Event]:
+        events, self._now_s = self._detector.see(observation), observation.time_s
         for event in events:
-            if isinstance(event, Named) and event.template.pose.slug != STANDING_BY:
+            if isinstance(event, Named) and event.template.pose.slug != IDLE_POSE:
                 self._last = Step(event.template.pose, 0, False, event.side)
                 self._warn(self._last)
-        if self._script.is_quiet and not self._invited:
+        if self._speech.is_quiet and not self._invited:
             self._invited = True
-            self._script.add("" if self._last else Line.TAKE_A_POSE)
+            self._speech.add(None if self._last else Line.TAKE_A_POSE)
         if self._is_in_last:
             self._held_s = self._now_s
-        if (
-            self._now_s - self._unsure_s >= _UNSURE_AGAIN_S
-            and self._script.is_quiet
-            and self._unnamed_s >= _SAY_UNSURE_S
-        ):
-            self._unsure_s = self._now_s
-            self._script.add(Line.UNSURE)
+        if self._speech.is_quiet and self._unnamed_s >= _SAY_UNSURE_S and self._unsure.allows(self._now_s):
+            self._speech.add(Line.UNSURE)
         return events
 
     def resume(self) -> None:
         """There is nothing to announce."""
 
     def halt(self) -> list[Event]:
-        return self._coach.finish()
+        return self._detector.finish()
 
     def may_be_unseen_s(self, presence: Presence) -> float:
         return _LOST_S if presence.was_on_the_floor else 0.0
 
-    def way_out(self) -> str:
-        return self._last.way_out if self._last and self._is_in_last else ""
+    def way_out(self) -> Message | None:
+        return what_to_say.way_out(self._last) if self._last and self._is_in_last else None
 
     def skip(self) -> list[Event]:
         return []
 
     def ease(self) -> list[Event]:
         if step := self._recent:
-            self._coach.eased.add(step.pose.slug)
-            self._coach.drop_cue()
-            self._script.cut_in(step.for_side(step.pose.easier) or Line.EASIEST)
+            self._detector.eased.add(step.pose.slug)
+            self._detector.drop_cue()
+            self._speech.cut_in(what_to_say.easier_cue(step.pose, step.side))
         return []
 
     def leave_out(self) -> list[Pose]:
         poses = [self._recent.pose] if self._recent else []
-        self._coach.uncorrected |= {pose.slug for pose in poses}
+        self._detector.uncorrected |= {pose.slug for pose in poses}
         return poses
 
     @property
     def _is_in_last(self) -> bool:
-        return bool(self._last and self._coach.template and self._coach.template.pose is self._last.pose)
+        return bool(self._last and self._detector.template and self._detector.template.pose is self._last.pose)
 
     @property
     def _recent(self) -> Step | None:
@@ -99,15 +103,15 @@ class FreePractice:
 
     @property
     def _unnamed_s(self) -> float:
-        hold = self._coach.hold
-        return hold.end_s - hold.start_s if hold and hold.pose is None and self._coach.is_holding else 0.0
+        hold = self._detector.hold
+        return hold.end_s - hold.start_s if hold and hold.pose is None and self._detector.is_holding else 0.0
 
     def _warn(self, step: Step) -> None:
         slug = step.pose.slug
-        if slug in self._coach.uncorrected:
-            self._script.cut_in(Line.NOT_TODAY)
-        elif slug not in self._warned and slug in self._coach.eased:
-            self._script.add(step.for_side(step.pose.easier))
+        if slug in self._detector.uncorrected:
+            self._speech.cut_in(Line.NOT_TODAY)
+        elif slug not in self._warned and slug in self._detector.eased:
+            self._speech.add(Message(step.pose.easier or step.pose.enter_easier, step.side))
         elif slug not in self._warned and step.pose.level == TOP_LEVEL > self._level:
-            self._script.add(Line.ADVANCED)
+            self._speech.add(Line.ADVANCED)
         self._warned.add(slug)

@@ -2,19 +2,23 @@
 
 import numpy as np
 
-from kiosk.coach.lines import Line
-from kiosk.coach.sight import Sight
+from kiosk.coach.observation import Observation
+from kiosk.coach.sentence_names import Line
 from kiosk.tracking.mat import off_mat_m
-from poses.geometry import UP, angle_deg, length
-from poses.skeleton import CORE_JOINTS, Array, Joint
+from poses.body.geometry import UP, angle_deg, length
+from poses.body.skeleton import CORE_JOINTS, Array, Joint
+from poses.recognition.similarity import difference_deg
 
 _OFF_MAT_M = 1.3
 _UPRIGHT_DEG = 55.0
+_IDLE_DEG = 12.0
 # Of the length of their legs, a lunge keeps the hips higher than this, and kneeling does not.
 _STANDING_SHARE = 0.6
 # A body that spans less of the picture than this is too small to measure.
 _SMALLEST_SHARE = 0.15
 _DARK_LEVEL = 20
+# A framing problem must outlast a stumble to be named.
+_LASTING_S = 2.0
 _ANKLES, _WRISTS = [Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE], [Joint.LEFT_WRIST, Joint.RIGHT_WRIST]
 
 
@@ -28,31 +32,36 @@ def is_upright(joints: Array) -> bool:
     return not is_on_the_floor(joints) and bool(angle_deg(joints[Joint.NECK] - joints[Joint.PELVIS], UP) < _UPRIGHT_DEG)
 
 
-def is_on_mat(sight: Sight) -> bool:
+def is_standing_idle(joints: Array, standing: Array) -> bool:
+    """Whether a body is just standing, as `standing` does: waiting to begin, or finished."""
+    return bool(difference_deg(joints, standing) < _IDLE_DEG)
+
+
+def is_on_mat(observation: Observation) -> bool:
     """Without depth, anyone in the picture is."""
-    skeleton = sight.skeleton
+    skeleton = observation.skeleton
     return skeleton is not None and not (skeleton.has_depth and off_mat_m(skeleton.joints) > _OFF_MAT_M)
 
 
-def framing_problem(sight: Sight) -> Line | None:
-    size = sight.frame.size
-    if sight.skeleton is None:
-        is_dark = sight.frame.colour is not None and sight.frame.colour[::32, ::32].mean() < _DARK_LEVEL
+def framing_problem(observation: Observation) -> Line | None:
+    size = observation.frame.size
+    if observation.skeleton is None:
+        is_dark = observation.frame.colour is not None and observation.frame.colour[::32, ::32].mean() < _DARK_LEVEL
         return Line.DARK if is_dark else Line.NOBODY
-    if not is_on_mat(sight):
+    if not is_on_mat(observation):
         return Line.TO_THE_SIDE
-    if not sight.skeleton.confidence.any():
+    if not observation.skeleton.confidence.any():
         return Line.BLOCKED
-    if sight.pixels is None or size is None:
+    if observation.pixels is None or size is None:
         return None
-    across, down = (sight.pixels / size).T
+    across, down = (observation.pixels / size).T
     for joints, line in ((_ANKLES, Line.FEET), ([Joint.HEAD], Line.HEAD), (_WRISTS, Line.HANDS)):
         if (abs(down[joints] - 0.5) > 0.5).any():
-            return line if is_upright(sight.skeleton.joints) else Line.CUT_OFF
+            return line if is_upright(observation.skeleton.joints) else Line.CUT_OFF
     beyond = across[CORE_JOINTS].min() < 0, across[CORE_JOINTS].max() > 1
     if any(beyond):
         return Line.CUT_OFF if all(beyond) else Line.TO_THE_SIDE
-    return Line.FAR if np.ptp(sight.pixels, axis=0).max() < _SMALLEST_SHARE * min(size) else None
+    return Line.FAR if np.ptp(observation.pixels, axis=0).max() < _SMALLEST_SHARE * min(size) else None
 
 
 class Presence:
@@ -62,15 +71,17 @@ class Presence:
         # When they were last seen. Nobody walks off like that, so it is the camera that has lost them.
         self.was_bent = self.was_on_the_floor = False
         self.problem: Line | None = None
-        self.problem_since_s = 0.0
+        self.lasting_problem: Line | None = None
+        self._problem_since_s = 0.0
 
-    def see(self, sight: Sight) -> None:
-        self.here, problem = is_on_mat(sight), framing_problem(sight)
-        if sight.skeleton and self.here:
-            self.seen_s = sight.time_s
-        if sight.skeleton and sight.skeleton.confidence.any():
-            self.was_bent = problem is not Line.TO_THE_SIDE and not is_upright(sight.skeleton.joints)
-            self.was_on_the_floor = self.was_bent and is_on_the_floor(sight.skeleton.joints)
+    def see(self, observation: Observation) -> None:
+        self.here, problem = is_on_mat(observation), framing_problem(observation)
+        if observation.skeleton and self.here:
+            self.seen_s = observation.time_s
+        if observation.skeleton and observation.skeleton.confidence.any():
+            self.was_bent = problem is not Line.TO_THE_SIDE and not is_upright(observation.skeleton.joints)
+            self.was_on_the_floor = self.was_bent and is_on_the_floor(observation.skeleton.joints)
         if self.problem is None:
-            self.problem_since_s = sight.time_s
+            self._problem_since_s = observation.time_s
         self.problem = problem
+        self.lasting_problem = problem if observation.time_s - self._problem_since_s >= _LASTING_S else None

@@ -1,4 +1,4 @@
-"""What a member is told at the end: each pose, what improved, one thing for next time, and the trend."""
+"""What a member is told at the end: each pose, what improved, one thing for next time, and a trend."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple, Self
 
-from kiosk.coach.events import Cue, Hold
+from poses.results import Cue, Hold
 
 # A smaller rise than this could be the camera's doing.
 _REAL_RISE = 3.0
@@ -14,22 +14,24 @@ _REAL_RISE = 3.0
 
 class PoseResult(NamedTuple):
     pose: str
-    held_s: float
+    held_s: float | None  # None when it was timed, but never made out
     score: float | None
 
 
-def mean_score(holds: Iterable[Hold]) -> float | None:
-    scores = [hold.score for hold in holds if hold.score is not None]
-    return fmean(scores) if scores else None
+class Trend(NamedTuple):
+    """One pose's score in earlier sessions, and then in this one. A mean over poses would move with their choice."""
+
+    pose: str
+    scores: list[float]
 
 
 @dataclass(frozen=True)
 class Summary:
     poses: list[PoseResult]
-    better: list[str]  # poses that scored higher than when they were last done, against the same template
+    better: list[str]  # poses that scored higher than when they were last done
     mended: list[str]  # poses in which a cue was followed
-    next_time: tuple[str, str] | None  # a pose, and the cue that was left standing most often
-    trend: list[float]  # the mean score of earlier sessions, and then of this one
+    next_time: tuple[str, Cue] | None  # a pose, and the cue that was left standing most often
+    trend: Trend | None  # of the pose that has been done most often
 
     @classmethod
     def of(cls, holds: Sequence[Hold], fixed: Sequence[Cue], earlier: Sequence[Sequence[Hold]]) -> Self:
@@ -39,26 +41,33 @@ class Summary:
             if hold.pose:
                 by_pose.setdefault(hold.pose, []).append(hold)
         poses = [
-            PoseResult(pose, sum(hold.end_s - hold.start_s for hold in own), mean_score(own))
+            PoseResult(pose, sum(hold.end_s - hold.start_s for hold in own if hold.seen) or None, _mean_score(own))
             for pose, own in by_pose.items()
         ]
         followed = {(cue.check, cue.measured_deg) for cue in fixed}
-        mended, standing = [], Counter[tuple[str, str]]()
-        for pose, own in by_pose.items():
-            last = {cue.check: cue for hold in own for cue in hold.cues}
-            if any((check, cue.measured_deg) in followed for check, cue in last.items()):
-                mended.append(pose)
-            for cue in (cue for hold in own for cue in hold.cues):
-                if (cue.check, last[cue.check].measured_deg) not in followed:
-                    standing[pose, cue.text] += 1
-        better = [pose for pose, own in by_pose.items() if _has_risen(own, earlier)]
-        trend = [score for session in (*earlier, holds) if (score := mean_score(session)) is not None]
-        trend = [] if mean_score(holds) is None else trend
-        return cls(poses, better, mended, max(standing, key=standing.__getitem__, default=None), trend)
+        given = [(pose, cue) for pose, own in by_pose.items() for hold in own for cue in hold.cues]
+        last = {(pose, cue.check): cue for pose, cue in given}
+        mended = {key for key, cue in last.items() if (cue.check, cue.measured_deg) in followed}
+        standing = Counter((pose, cue.check) for pose, cue in given if (pose, cue.check) not in mended)
+        commonest = max(standing, key=standing.__getitem__, default=None)
+        trends = [trend for pose, own in by_pose.items() if (trend := _trend(pose, own, earlier))]
+        return cls(
+            poses,
+            [pose for pose, scores in trends if scores[-1] - scores[-2] >= _REAL_RISE],
+            [pose for pose in by_pose if any(pose == key[0] for key in mended)],
+            (commonest[0], last[commonest]) if commonest else None,
+            max(trends, key=lambda trend: len(trend.scores), default=None),
+        )
 
 
-def _has_risen(today: Sequence[Hold], earlier: Sequence[Sequence[Hold]]) -> bool:
-    same = today[0].pose, today[0].template_version
-    before = (mean_score(hold for hold in past if (hold.pose, hold.template_version) == same) for past in earlier[::-1])
-    now, then = mean_score(today), next((score for score in before if score is not None), None)
-    return now is not None and then is not None and now - then >= _REAL_RISE
+def _mean_score(holds: Iterable[Hold]) -> float | None:
+    scores = [hold.score for hold in holds if hold.score is not None]
+    return fmean(scores) if scores else None
+
+
+def _trend(pose: str, today: Sequence[Hold], earlier: Sequence[Sequence[Hold]]) -> Trend | None:
+    """Only scores against the same template are compared."""
+    same = pose, today[0].template_version
+    means = [_mean_score(hold for hold in past if (hold.pose, hold.template_version) == same) for past in earlier]
+    before, now = [score for score in means if score is not None], _mean_score(today)
+    return Trend(pose, [*before, now]) if before and now is not None else None

@@ -4,28 +4,22 @@ import contextlib
 import tempfile
 from pathlib import Path
 
-import pygame
-
-from kiosk import networks
-from kiosk.doctor.verdict import Verdict, attempt
+from kiosk.doctor.check_result import CheckResult, attempt
 from kiosk.errors import KioskError
-from kiosk.store.database import open_database
+from kiosk.store.store import open_store
 from kiosk.voice.engines import chosen_engine
 from kiosk.voice.synthesis import Synthesiser
-from kiosk.voice.voice import open_mixer
 
 
-def check_software(database: Path) -> list[Verdict]:
-    return [
-        attempt("models", _models),
-        attempt("voice", _voice),
-        attempt("speaker", _speaker),
-        attempt("database", lambda: _database(database)),
-    ]
+def check_software(database: Path) -> list[CheckResult]:
+    """Check the models, the speech engine, and the database with its backups."""
+    return [attempt("models", _models), attempt("voice", _voice), attempt("database", lambda: _database(database))]
 
 
 def _models() -> str:
-    networks.load_all()
+    from kiosk.models.loading import load_all  # the welcome screen does not wait for the networks
+
+    load_all()
     return "Every network loads."
 
 
@@ -36,15 +30,9 @@ def _voice() -> str:
     return f"The speech engine works: {engine.name}."
 
 
-def _speaker() -> str:
-    open_mixer()
-    pygame.mixer.quit()
-    return "An audio device is ready."
-
-
 def _database(path: Path) -> str:
-    with open_database(path) as db:
-        [(result,)] = db.execute("pragma quick_check(1)")
-    if result != "ok":
-        raise KioskError(f"{path} is damaged ({result}). Put back a backup with `yoga-kiosk restore`.")
+    with open_store(path) as store:
+        store.require_sound()
+        if trouble := store.backups.trouble():
+            raise KioskError(trouble)
     return f"{path} is sound."

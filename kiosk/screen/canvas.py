@@ -10,10 +10,10 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from kiosk.portrait import arrow_outline
+from kiosk.drawing.portrait import arrow_outline
 from kiosk.screen import theme
 from kiosk.screen.theme import CALM, GAP, LABEL, LEADING, NIGHT, NOTICE, PANEL, PAPER, QUIET, ROUND, TRACK, Colour
-from poses.skeleton import Array
+from poses.body.skeleton import Array
 
 Align = Literal["left", "centre", "right"]
 Look = Literal["plain", "main", "warning"]

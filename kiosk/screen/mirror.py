@@ -5,16 +5,16 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from kiosk.coach.activity import Showing
-from kiosk.coach.sight import Sight
-from kiosk.portrait import is_across
+from kiosk.coach.observation import Observation
+from kiosk.coach.practice_mode import CoachView
+from kiosk.drawing.mannequin import Limbs, limbs
+from kiosk.drawing.mannequin_outline import SHIFT, outline
+from kiosk.drawing.portrait import is_across
+from kiosk.drawing.template_over_member import fitted_limbs
 from kiosk.screen.canvas import Canvas
 from kiosk.screen.theme import CALM, NIGHT, NOTICE, PANEL, PAPER, QUIET, ROUND
-from kiosk.silhouette import SHIFT, outline
-from poses.correction import Move
-from poses.figure import Limbs, limbs
-from poses.overlay import fitted_limbs
-from poses.skeleton import PARENTS, Array, Joint
+from poses.body.skeleton import PARENTS, Array, Joint
+from poses.grading.arrows import Arrow
 
 # A source with no picture is drawn as if by a camera of this size, at this many pixels a metre.
 _STAGE_PX, _STAGE_PX_A_METRE = np.array([1280, 720]), 280
@@ -26,7 +26,7 @@ _ROOM_AROUND, _MOST_ZOOM, _LEEWAY = 1.5, 2.0, 0.08
 
 class Mirror:
     def __init__(self) -> None:
-        self._sight: Sight | None = None
+        self._observation: Observation | None = None
         self._picture: Array | None = None  # the newest that came, so that a dropped one does not blink
         self._outline: Limbs | None = None
         self._target: Limbs | None = None
@@ -34,29 +34,31 @@ class Mirror:
         self._framed: Array | None = None  # the middle and the height of the view
         self._aim: Array | None = None
 
-    def see(self, sight: Sight) -> None:
-        self._sight = sight
-        if sight.frame.size or sight.frame.trouble:
-            self._picture = sight.frame.colour
+    def see(self, observation: Observation) -> None:
+        self._observation = observation
+        if observation.frame.size or observation.frame.trouble:
+            self._picture = observation.frame.colour
 
-    def draw(self, canvas: Canvas, box: FRect, showing: Showing, move: Move | None = None) -> None:
+    def draw(self, canvas: Canvas, box: FRect, view: CoachView, arrow: Arrow | None = None) -> None:
         area, pixels = canvas.px(box), self._pixels()
-        view = self._view(area.width / area.height, pixels)
-        scale = area.height / view.height
-        placed = pygame.Rect(0, 0, max(round(view.width * scale), 1), area.height).move_to(center=area.center)
+        shown = self._part_to_show(area.width / area.height, pixels)
+        scale = area.height / shown.height
+        placed = pygame.Rect(0, 0, max(round(shown.width * scale), 1), area.height).move_to(center=area.center)
         if self._picture is None:
             image: Array = np.full((placed.height, placed.width, 3), PANEL, np.uint8)
         else:
-            image = cv2.resize(cv2.flip(self._picture[view.top : view.bottom, view.left : view.right], 1), placed.size)
+            image = cv2.resize(
+                cv2.flip(self._picture[shown.top : shown.bottom, shown.left : shown.right], 1), placed.size
+            )
 
         def to_image(points: Array) -> Array:
-            return (points - view.topright) * [-scale, scale]
+            return (points - shown.topright) * [-scale, scale]
 
         def trace(body: Limbs) -> list[Array]:
             return outline(body._replace(ends=to_image(body.ends), radii=body.radii * scale), placed.size)
 
-        if self._picture is None and self._sight and self._sight.skeleton:
-            body = limbs(self._sight.skeleton.joints)
+        if self._picture is None and self._observation and self._observation.skeleton:
+            body = limbs(self._observation.skeleton.joints)
             cv2.fillPoly(
                 image,
                 trace(Limbs(self._staged(body.ends), body.radii * _STAGE_PX_A_METRE, body.lit)),
@@ -64,22 +66,22 @@ class Mirror:
                 cv2.LINE_AA,
                 SHIFT,
             )
-        if fitted := self._fitted(showing, pixels):
+        if fitted := self._fitted(view, pixels):
             contours = trace(fitted)
             for colour, thickness in ((NIGHT, 8), (CALM, 4)):
                 cv2.polylines(image, contours, True, colour, max(round(thickness * canvas.unit), 1), cv2.LINE_AA, SHIFT)
         canvas.card(box)
         canvas.surface.blit(pygame.image.frombuffer(image.data, placed.size, "RGB"), placed)
-        if showing.cue and pixels is not None:
+        if view.cue and pixels is not None:
             canvas.surface.set_clip(area)
             self._light(
-                canvas, ((to_image(pixels) + placed.topleft) / canvas.unit).clip(-4000, 4000), showing.cue.joints, move
+                canvas, ((to_image(pixels) + placed.topleft) / canvas.unit).clip(-4000, 4000), view.cue.joints, arrow
             )
             canvas.surface.set_clip(None)
         edge = round(ROUND * canvas.unit / 2)
         pygame.draw.rect(canvas.surface, NIGHT, area.inflate(2 * edge, 2 * edge), edge, 3 * edge)
 
-    def _view(self, aspect: float, pixels: Array | None) -> pygame.Rect:
+    def _part_to_show(self, aspect: float, pixels: Array | None) -> pygame.Rect:
         """The part of the picture to show. It closes in on the member gently, and stays put while they do."""
         size = _STAGE_PX if self._picture is None else np.array(self._picture.shape[1::-1])
         wanted = np.array([*size / 2, size[1]])
@@ -93,43 +95,43 @@ class Mirror:
             self._aim = wanted
         self._framed = self._framed + _PAN * (self._aim - self._framed)
         x, y, height = self._framed
-        view = pygame.Rect(0, 0, max(min(height * aspect, size[0]), 1), max(min(height, size[1]), 1))
-        return view.move_to(center=(x, y)).clamp((0, 0, *size))
+        shown = pygame.Rect(0, 0, max(min(height * aspect, size[0]), 1), max(min(height, size[1]), 1))
+        return shown.move_to(center=(x, y)).clamp((0, 0, *size))
 
     def _pixels(self) -> Array | None:
-        sight = self._sight
-        if sight is None or sight.skeleton is None:
+        observation = self._observation
+        if observation is None or observation.skeleton is None:
             return None
-        return self._staged(sight.skeleton.joints) if sight.pixels is None else sight.pixels
+        return self._staged(observation.skeleton.joints) if observation.pixels is None else observation.pixels
 
     def _staged(self, points: Array) -> Array:
-        assert self._sight and self._sight.skeleton
-        middle = self._sight.skeleton.joints[:, :2].mean(axis=0)
+        assert self._observation and self._observation.skeleton
+        middle = self._observation.skeleton.joints[:, :2].mean(axis=0)
         return (points[..., :2] - middle) * [_STAGE_PX_A_METRE, -_STAGE_PX_A_METRE] + _STAGE_PX / 2
 
-    def _fitted(self, showing: Showing, pixels: Array | None) -> Limbs | None:
-        sight = self._sight
-        if not (showing.in_pose and showing.template and sight and sight.skeleton and pixels is not None):
+    def _fitted(self, view: CoachView, pixels: Array | None) -> Limbs | None:
+        observation = self._observation
+        if not (view.in_pose and view.template and observation and observation.skeleton and pixels is not None):
             self._outline = self._target = None
             return None
-        if self._target is None or sight.time_s - self._fitted_s >= _REFIT_S:
-            self._fitted_s = sight.time_s
-            forms = showing.template.figures(showing.side, showing.easier)
-            self._target = fitted_limbs(forms, sight.skeleton, pixels) if len(forms) else None
+        if self._target is None or observation.time_s - self._fitted_s >= _REFIT_S:
+            self._fitted_s = observation.time_s
+            forms = view.template.figures(view.side, view.easier)
+            self._target = fitted_limbs(forms, observation.skeleton, pixels) if len(forms) else None
         if self._target is None:
             return None
         before = self._outline or self._target
         self._outline = self._target._replace(ends=before.ends + _GLIDE * (self._target.ends - before.ends))
         return self._outline
 
-    def _light(self, canvas: Canvas, points: Array, lit: tuple[Joint, ...], move: Move | None) -> None:
+    def _light(self, canvas: Canvas, points: Array, lit: tuple[Joint, ...], arrow: Arrow | None) -> None:
         """The limb is thick and edged as well as amber, so that it does not rest on colour."""
         bones = [points[[joint, PARENTS[joint]]] for joint in lit if PARENTS[joint] in lit] or [points[list(lit)]]
         for colour, width in ((NIGHT, 34), (NOTICE, 24)):
             for bone in bones:
                 canvas.line(bone, width, colour)
-        if move:
-            canvas.line(points[[move.joint]], 22, PAPER)
-            if is_across(move):
-                along = -move.direction[:2]  # the mirror turns x round, and the screen's y goes down
-                canvas.arrow(points[move.joint] + 34 * along / np.hypot(*along), along, 110)
+        if arrow:
+            canvas.line(points[[arrow.joint]], 22, PAPER)
+            if is_across(arrow):
+                along = -arrow.direction[:2]  # the mirror turns x round, and the screen's y goes down
+                canvas.arrow(points[arrow.joint] + 34 * along / np.hypot(*along), along, 110)

@@ -4,67 +4,68 @@ import math
 
 from pygame import FRect
 
-from kiosk.coach.activity import Showing
-from kiosk.coach.events import Cue
+from kiosk.coach.practice_mode import CoachView
 from kiosk.screen.canvas import Canvas, cut, grid
-from kiosk.screen.mannequin import draw_figure
+from kiosk.screen.figure import draw_figure
 from kiosk.screen.theme import CALM, LINE, PAPER, QUIET, SMALL
-from poses.correction import Move, mending_move
-from poses.geometry import yaw_matrix
-from poses.likeness import heading_rad
-from poses.skeleton import Array, Skeleton
+from poses.body.geometry import yaw_matrix
+from poses.body.skeleton import Array, Skeleton
+from poses.grading.arrows import Arrow, correction_arrow
+from poses.recognition.similarity import heading_rad
+from poses.results import Cue
 
 # With no timer, the ring goes round once in this long.
 _LAP_S = 30.0
 _TURN_STEP_RAD = math.pi / 4
 
 
-def side_label(showing: Showing) -> str:
-    return f"{showing.side.title()} side" if showing.side else ""
+def side_label(view: CoachView) -> str:
+    return f"{view.side.title()} side" if view.side else ""
 
 
 class PoseCard:
     def __init__(self, hide_scores: bool) -> None:
-        self.members_move: Move | None = None  # for the mirror's arrow
+        self.members_arrow: Arrow | None = None  # for the mirror's arrow
         self._hide_scores = hide_scores
         self._subject: object = None
         self._figure: Array | None = None
         self._turned = False
         self._cue: Cue | None = None
-        self._move: Move | None = None
+        self._arrow: Arrow | None = None
 
-    def see(self, showing: Showing, member: Skeleton | None) -> None:
+    def see(self, view: CoachView, member: Skeleton | None) -> None:
         """Once the member is in the pose, the figure faces the way that they do."""
-        subject = showing.template, showing.side, showing.easier
+        subject = view.template, view.side, view.easier
         if subject != self._subject:
-            figures = showing.template.figures(showing.side, showing.easier) if showing.template else ()
+            figures = view.template.figures(view.side, view.easier) if view.template else ()
             self._subject, self._turned, self._figure = subject, False, next(iter(figures), None)
-        if showing.in_pose and not self._turned and self._figure is not None and member:
+        if view.in_pose and not self._turned and self._figure is not None and member:
             steps = round(float(heading_rad(self._figure, member.joints)) / _TURN_STEP_RAD)
             self._figure, self._turned = self._figure @ yaw_matrix(steps * _TURN_STEP_RAD).T, True
-        if showing.cue is not self._cue:
-            self._cue, self._move, self.members_move = showing.cue, None, None
-            if showing.cue and showing.cue.broken and member and self._figure is not None:
-                self._move = mending_move(showing.cue.broken, self._figure)
+        if view.cue is not self._cue:
+            self._cue, self._arrow, self.members_arrow = view.cue, None, None
+            broken = view.cue and view.template and view.cue.broken_check(view.template.pose, view.side)
+            if broken and member and self._figure is not None:
+                self._arrow = correction_arrow(broken, self._figure)
                 # The figure's direction is the surer, since the member's own rests on the very joints that are astray.
-                if self._move and (own := mending_move(showing.cue.broken, member.joints)):
-                    self.members_move = own._replace(direction=self._move.direction)
+                if self._arrow and (own := correction_arrow(broken, member.joints)):
+                    self.members_arrow = own._replace(direction=self._arrow.direction)
 
-    def draw(self, canvas: Canvas, card: FRect, showing: Showing) -> None:
+    def draw(self, canvas: Canvas, card: FRect, view: CoachView) -> None:
         box = card.inflate(-44, -36)
         numbers = cut(box, "right", 540) if canvas.portrait else cut(box, "bottom", 224, 6)
         if canvas.portrait:
-            canvas.announce(side_label(showing), cut(numbers, "top", LINE, 4), QUIET)
-        if self._figure is None:
-            canvas.announce("Easier form", box, QUIET)
+            canvas.announce(side_label(view), cut(numbers, "top", LINE, 4), QUIET)
+        if self._figure is None:  # nothing says why, since that would tell the room of a caution
+            numbers = FRect(0, 0, 340, 340).move_to(center=box.center) if not canvas.portrait else numbers
         else:
-            draw_figure(canvas, box, self._figure, showing.cue.joints if showing.cue else (), self._move)
-        if showing.score is not None and not self._hide_scores:
+            draw_figure(canvas, box, self._figure, view.cue.joints if view.cue else (), self._arrow)
+        if view.score is not None and not self._hide_scores:
             numbers, score = grid(numbers, 2, 1, 0)
             canvas.write("alignment", cut(score, "bottom", 60, -20), SMALL, QUIET, plain=True)
-            canvas.announce(f"{showing.score:.0f}", score, CALM)
-        held_s = showing.held_s or 0
-        seconds = math.ceil(max(showing.hold_s - held_s, 0)) if showing.hold_s else int(held_s)
-        canvas.ring(numbers, held_s / showing.hold_s if showing.hold_s else held_s % _LAP_S / _LAP_S)
+            canvas.announce(f"{view.score:.0f}", score, CALM)
+        held_s = view.held_s or 0
+        seconds = math.ceil(max(view.hold_s - held_s, 0)) if view.hold_s else int(held_s)
+        canvas.ring(numbers, held_s / view.hold_s if view.hold_s else held_s % _LAP_S / _LAP_S)
         count = f"{seconds}" if seconds < 100 else f"{round(seconds / 60)}m"
-        canvas.announce(count, numbers, QUIET if showing.held_s is None else PAPER)
+        canvas.announce(count, numbers, QUIET if view.held_s is None else PAPER)

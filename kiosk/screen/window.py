@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 import pygame
 
-from kiosk.native_log import native_log_muted
 from kiosk.screen.theme import forget_fonts
+from kiosk.system.native_log import native_log_muted
 
 _WINDOW_PX = (1280, 720)
 

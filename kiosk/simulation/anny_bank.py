@@ -4,12 +4,14 @@ import contextlib
 import functools
 import sys
 from dataclasses import asdict, dataclass
+from importlib.metadata import version
 
 import numpy as np
 
 from kiosk.locations import cache_folder
-from kiosk.whole_file import written_whole
-from poses.skeleton import Array
+from kiosk.system.atomic_write import written_whole
+from kiosk.system.digest import digest_of
+from poses.body.skeleton import Array
 
 _BODIES = 48
 # Anny's z is up and its bodies face -y.
@@ -33,7 +35,7 @@ class Bank:
 @functools.cache
 def load_bank(seed: int) -> Bank:
     """Banks with different seeds share no body."""
-    path = cache_folder() / f"bodies-{seed}.npz"
+    path = cache_folder() / f"bodies-{seed}-anny-{version('anny')}-{digest_of(__file__)}.npz"
     if not path.is_file():
         with contextlib.redirect_stdout(sys.stderr):  # Anny's skinning library prints a banner
             bank = _make_bank(seed)

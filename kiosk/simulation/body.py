@@ -8,9 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from kiosk.simulation.anny_bank import Bank
-from poses.geometry import UP, frame_from, length, unit
-from poses.rig import SEGMENT_COUNT, Posture, Proportions, Segment
-from poses.skeleton import Array
+from poses.body.geometry import UP, frame_from, length, unit
+from poses.body.rig import SEGMENT_COUNT, Posture, Proportions, Segment
+from poses.body.skeleton import Array
 
 # The start of an Anny bone's name, and the segments that move it. Bones that match none go with the head.
 _MOVERS = {
@@ -94,7 +94,7 @@ def _segment_weights(bank: Bank) -> Array:
     return (by_bone[bank.bone_indices] * bank.bone_weights[..., None]).sum(axis=1)
 
 
-def _straighten(pivots: Array, stretches: Array) -> tuple[Array, dict[str, Array]]:
+def _straighten(pivots: Array, collector: Array) -> tuple[Array, dict[str, Array]]:
     """Each segment's way from the A to the T, and where its left-side pivots land."""
     to_rig = np.tile(np.eye(3), (SEGMENT_COUNT, 1, 1))
     points = dict(zip(("waist", "chest", "neck", "collar"), pivots[1:5], strict=True))
@@ -107,10 +107,10 @@ def _straighten(pivots: Array, stretches: Array) -> tuple[Array, dict[str, Array
         (Segment.LEFT_THIGH, "hip", "knee", -UP, _Z, _Z),
         (Segment.LEFT_SHIN, "knee", "ankle", -UP, _Z, _Z),
     )
-    for (segment, start, end, rest, axis, rest_axis), stretch in zip(bones, stretches, strict=True):
+    for (segment, start, end, rest, axis, rest_axis), period in zip(bones, collector, strict=True):
         bone = pivots[segment + 2] - pivots[segment]
-        to_rig[segment] = frame_from(rest, rest_axis) @ np.diag([1, stretch, 1]) @ frame_from(bone, axis).T
-        points[end] = points[start] + rest * length(bone) * stretch
+        to_rig[segment] = frame_from(rest, rest_axis) @ np.diag([1, period, 1]) @ frame_from(bone, axis).T
+        points[end] = points[start] + rest * length(bone) * period
     to_rig[Segment.LEFT_HAND] = to_rig[Segment.LEFT_FOREARM]
     mirror = np.diag([-1, 1, 1])
     to_rig[Segment.RIGHT_UPPER_ARM :: 2] = mirror @ to_rig[Segment.LEFT_UPPER_ARM :: 2] @ mirror

@@ -11,10 +11,11 @@ from scipy.spatial.transform import Rotation
 
 from kiosk.capture.frame import Depth, Frame
 from kiosk.capture.lens import Calibration, Lens
+from kiosk.capture.mounting import CAMERA_HEIGHT_M, MAT_DISTANCE_M
 from kiosk.simulation.mesh import Hits, Mesh
 from kiosk.simulation.room import Room
-from poses.geometry import UP, dot, length, unit
-from poses.skeleton import Array
+from poses.body.geometry import UP, dot, length, unit
+from poses.body.skeleton import Array
 
 # Numbers of our own choosing, of the size that a factory calibration has in 720p and NFOV unbinned.
 CALIBRATION = Calibration(
@@ -40,8 +41,8 @@ _OWN_FLESH_M = np.array([0.22, 0.2, 0.16, 0.05, *np.repeat([0.06, 0.13, 0.085, 0
 class Mount:
     """Where the colour camera is, on the room's z axis."""
 
-    distance_m: float = 2.8
-    height_m: float = 1.1
+    distance_m: float = MAT_DISTANCE_M
+    height_m: float = CAMERA_HEIGHT_M
     pitch_deg: float = 0.0  # down
     roll_deg: float = 0.0
 

@@ -8,9 +8,9 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from kiosk.simulation.anny_bank import load_bank
+from kiosk.simulation.attempts import Attempt
 from kiosk.simulation.camera import Camera, Mount
-from kiosk.simulation.member import Member
-from kiosk.simulation.practice import Attempt
+from kiosk.simulation.dressed_body import DressedBody
 from kiosk.simulation.room import Room
 from kiosk.simulation.scene import UNSEEN_BANK
 from kiosk.tracking.crop import Crop
@@ -24,7 +24,7 @@ def strips(slugs: Iterable[str]) -> Iterator[Image.Image]:
     rng = np.random.default_rng(0)
     camera = Camera(replace(Room.random(rng), furniture=()), Mount(pitch_deg=3))
     for slug in slugs:
-        member, tiles = Member.random(load_bank(UNSEEN_BANK), rng), []
+        member, tiles = DressedBody.random(load_bank(UNSEEN_BANK), rng), []
         for attempt in (Attempt(slug), Attempt(slug, turn_deg=50), Attempt(slug, "right"), Attempt(slug, ease=1)):
             mesh = member.mesh(attempt.posture(member.body.proportions, rng))
             pixels = camera.calibration.colour.project(

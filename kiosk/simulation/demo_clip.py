@@ -8,13 +8,13 @@ import numpy as np
 
 from kiosk.capture.frame import Frame
 from kiosk.simulation.anny_bank import load_bank
+from kiosk.simulation.attempts import Attempt, named_fault
 from kiosk.simulation.camera import Camera, Mount
-from kiosk.simulation.member import Member
+from kiosk.simulation.dressed_body import DressedBody
 from kiosk.simulation.motion import Performance
-from kiosk.simulation.practice import Attempt, named_fault
 from kiosk.simulation.room import Room
 from kiosk.simulation.scene import UNSEEN_BANK, Scene
-from poses.geometry import unit
+from poses.body.geometry import unit
 
 _FPS = 24
 _SEED = 10
@@ -31,7 +31,7 @@ _STUDIO = Room(
 
 def demo_scene() -> Scene:
     rng = np.random.default_rng(_SEED)
-    member = Member.random(load_bank(UNSEEN_BANK), rng, 1.7)
+    member = DressedBody.random(load_bank(UNSEEN_BANK), rng, 1.7)
     body = member.body.proportions
     performance = Performance(body, _FPS, rng, Attempt("mountain").posture(body, rng))
     # Each step is an attempt, the seconds to get there, and the seconds to stay.

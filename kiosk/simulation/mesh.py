@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from embreex import mesh_construction, rtcore_scene
 
-from poses.geometry import unit
-from poses.skeleton import Array
+from poses.body.geometry import unit
+from poses.body.skeleton import Array
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from kiosk.simulation.practice import Attempt
+from kiosk.simulation.attempts import Attempt
+from poses.body.rig import SEGMENT_COUNT, Posture, Proportions, Segment
+from poses.body.skeleton import Array, Joint
 from poses.families import Phase
-from poses.rig import SEGMENT_COUNT, Posture, Proportions, Segment
-from poses.skeleton import Array, Joint
 
 # How much each segment sways, against the arms. The legs are planted.
 _SWAY = np.array([0.25, 0.4, 0.4, 1.5, 0.3, 0.3, 1, 1, 0, 0, 1, 1, 0.25, 0.25, 0, 0, 0, 0])[:, None]

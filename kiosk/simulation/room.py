@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 
 from kiosk.simulation.mesh import Mesh, box
-from poses.geometry import unit
-from poses.skeleton import Array
+from poses.body.geometry import unit
+from poses.body.skeleton import Array
 
 _CEILING_M = 3.2
 _MAT_HALF_M = (0.92, 0.33)

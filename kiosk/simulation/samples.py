@@ -4,23 +4,22 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-import cv2
 import numpy as np
 
+from kiosk.models.loading import landmarker as load_landmarker
 from kiosk.simulation.anny_bank import load_bank
+from kiosk.simulation.attempts import random_attempt, random_slug, stray_posture
 from kiosk.simulation.camera import Camera, Mount
-from kiosk.simulation.member import Member
+from kiosk.simulation.dressed_body import DressedBody
 from kiosk.simulation.mesh import Mesh, box
-from kiosk.simulation.practice import random_attempt, random_slug, stray_posture
 from kiosk.simulation.room import Room
-from kiosk.tracking.blazepose import BlazePose, Sighting
-from kiosk.tracking.colour_only import lift
+from kiosk.tracking.colour_follower import skeleton_from_colour
 from kiosk.tracking.crop import Crop
-from kiosk.tracking.download import fetch_networks
+from kiosk.tracking.depth_patch import cut_patch
 from kiosk.tracking.ground import Ground
-from kiosk.tracking.patch import cut_patch
-from poses.geometry import length, unit
-from poses.skeleton import Array, Joint
+from kiosk.tracking.landmarker import Landmarker, Landmarks
+from poses.body.geometry import length, unit
+from poses.body.skeleton import Array, Joint
 
 TRAINING_BANK = 0
 _SAMPLES_A_ROOM = 120
@@ -31,22 +30,21 @@ _STRAY, _PASSER_BY, _PROP, _NOBODY = 0.3, 0.07, 0.1, 0.025
 
 def prepare() -> None:
     """Fill the caches once, before several processes want them."""
-    fetch_networks()
+    load_landmarker()
     load_bank(TRAINING_BANK)
 
 
 def make_samples(seed: int, count: int) -> Iterator[dict[str, Any]]:
     """Up to `count`: a body with no depth under it gives none."""
-    cv2.setNumThreads(1)
     rng = np.random.default_rng([TRAINING_BANK, seed])
-    networks, bank = BlazePose(fetch_networks()), load_bank(TRAINING_BANK)
-    member = Member.random(bank, rng)
+    landmarker, bank = load_landmarker(), load_bank(TRAINING_BANK)
+    member = DressedBody.random(bank, rng)
     for number in range(count):
         if number % _SAMPLES_A_ROOM == 0:
             camera = _random_camera(rng)
         if number % _SAMPLES_A_MEMBER == 0:
-            member, other = Member.random(bank, rng), member
-        if (sample := _sample(networks, camera, member, other, rng)) is not None:
+            member, other = DressedBody.random(bank, rng), member
+        if (sample := _sample(landmarker, camera, member, other, rng)) is not None:
             yield sample
 
 
@@ -60,7 +58,7 @@ def _random_camera(rng: np.random.Generator) -> Camera:
 
 
 def _sample(
-    networks: BlazePose, camera: Camera, member: Member, other: Member, rng: np.random.Generator
+    landmarker: Landmarker, camera: Camera, member: DressedBody, other: DressedBody, rng: np.random.Generator
 ) -> dict[str, Any] | None:
     body = member.body.proportions
     slug = "" if rng.random() < _STRAY else random_slug(rng)
@@ -81,12 +79,12 @@ def _sample(
     floor_m = position[1] + rng.normal(0, 0.008) if rng.random() > 0.05 else None
     ground = Ground.level(camera.calibration, unit(camera.up + rng.normal(0, 0.004, 3)), floor_m)
     truth = ground.to_room((joints - position) @ room_from_depth)
-    sighting = _follow(networks, frame.colour, ground.to_colour_pixels(truth), rng)
+    landmarks = _follow(landmarker, frame.colour, ground.to_colour_pixels(truth), rng)
     expected_m = float(length(truth.mean(axis=0) - ground.camera))
-    patch = cut_patch(sighting, frame.depth.image_mm, ground, expected_m)
+    patch = cut_patch(landmarks, frame.depth.image_mm, ground, expected_m)
     if patch is None:
         return None
-    lifted = lift(sighting, 0)
+    lifted = skeleton_from_colour(landmarks, 0)
     return {
         "z_mm": patch.z_mm,
         "clues": patch.clues.astype(np.float32),
@@ -97,11 +95,11 @@ def _sample(
         "present": present,
         "slug": slug,
         "colour_joints": lifted.joints.astype(np.float32),
-        "quality": sighting.quality,
+        "quality": landmarks.quality,
     }
 
 
-def _follow(networks: BlazePose, picture: Array, pixels: Array, rng: np.random.Generator) -> Sighting:
+def _follow(landmarker: Landmarker, picture: Array, pixels: Array, rng: np.random.Generator) -> Landmarks:
     """As the tracker sees a body that it is following, or now and then one that it has framed badly."""
     trunk = pixels[Joint.NECK] - pixels[Joint.PELVIS]
     crop = Crop.around_joints(pixels)
@@ -110,10 +108,10 @@ def _follow(networks: BlazePose, picture: Array, pixels: Array, rng: np.random.G
     # A trunk that points at the camera says little of which way is up.
     turn = rng.normal(0, 0.07 * error + (0.6 if length(trunk) < 0.05 * crop.side else 0))
     turn += rng.integers(4) * np.pi / 2 if rng.random() < 0.02 else 0
-    sighting = networks.locate(
+    landmarks = landmarker.locate(
         picture, Crop(x, y, crop.side * np.exp(rng.normal(0, 0.05 * error)), crop.angle_rad + turn)
     )
-    return networks.locate(picture, sighting.next_crop) if rng.random() < 0.4 else sighting
+    return landmarker.locate(picture, landmarks.next_crop) if rng.random() < 0.4 else landmarks
 
 
 def _prop(joints: Array, present: bool, rng: np.random.Generator) -> Mesh:

@@ -10,17 +10,17 @@ import cv2
 import numpy as np
 
 from kiosk.capture.frame import Depth, Frame
-from kiosk.capture.kinect_writer import write_recording
+from kiosk.capture.kinect.writer import write_recording
 from kiosk.simulation.anny_bank import load_bank
+from kiosk.simulation.attempts import Attempt
 from kiosk.simulation.camera import Camera, Mount
-from kiosk.simulation.member import Member
+from kiosk.simulation.dressed_body import DressedBody
 from kiosk.simulation.motion import Performance
-from kiosk.simulation.practice import Attempt
 from kiosk.simulation.room import Room
 from kiosk.tracking.ground import Ground
+from poses.body.rig import Posture
+from poses.body.skeleton import Array, Skeleton
 from poses.families import Phase
-from poses.rig import Posture
-from poses.skeleton import Array, Skeleton
 
 # No network was trained on this bank's bodies.
 UNSEEN_BANK = 1
@@ -34,7 +34,7 @@ _WALK_M_S, _STRIDE_S, _WALK_HALF_M = 1.2, 0.55, 2.4
 class PasserBy:
     """Walks to and fro across the room, in front of the mat and behind it by turns."""
 
-    member: Member
+    member: DressedBody
     stride: Posture
     lanes_m: tuple[float, float]
 
@@ -42,7 +42,7 @@ class PasserBy:
 
     @classmethod
     def random(cls, rng: np.random.Generator) -> Self:
-        member = Member.random(load_bank(UNSEEN_BANK), rng)
+        member = DressedBody.random(load_bank(UNSEEN_BANK), rng)
         return cls(
             member,
             Attempt("stride").posture(member.body.proportions, rng),
@@ -61,7 +61,7 @@ class PasserBy:
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    member: Member
+    member: DressedBody
     camera: Camera
     postures: Posture  # one for each frame
     phases: Sequence[Phase]
@@ -88,7 +88,7 @@ class Scene:
     ) -> Self:
         """With a `move_s`, the member comes from standing and goes back to it; otherwise they start in the pose."""
         rng = np.random.default_rng([UNSEEN_BANK, seed])
-        member, room = Member.random(load_bank(UNSEEN_BANK), rng, height_m), Room.random(rng)
+        member, room = DressedBody.random(load_bank(UNSEEN_BANK), rng, height_m), Room.random(rng)
         camera = Camera(room.with_mirror() if mirror else room, mount or Mount.random(rng))
         body = member.body.proportions
         postures = [attempt.posture(body, rng) for attempt in attempts]

@@ -7,13 +7,13 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw
 
-from kiosk.coach.events import Cue
-from kiosk.portrait import arrow_outline, portrait, turn_to_show
-from kiosk.silhouette import SHIFT, outline
-from poses.correction import mending_move
-from poses.likeness import with_likely_z
-from poses.overlay import fitted_limbs
-from poses.skeleton import Joint, Side, Skeleton
+from kiosk.drawing.mannequin_outline import SHIFT, outline
+from kiosk.drawing.portrait import arrow_outline, portrait, turn_to_show
+from kiosk.drawing.template_over_member import fitted_limbs
+from poses.body.skeleton import Joint, Side, Skeleton
+from poses.grading.arrows import correction_arrow
+from poses.recognition.similarity import with_likely_z
+from poses.results import Cue
 from poses.template import Check, Template
 
 _SIZE = (360, 300)
@@ -21,20 +21,19 @@ _OUTLINE = (60, 230, 190, 255)
 
 
 def figure_png(template: Template, side: Side | None = None, cue: Cue | None = None) -> bytes:
-    checks = [check.mirrored() if side == "right" else check for check in template.pose.checks]
-    broken = next((check for check in checks if cue and (check.say, check.joints) == (cue.text, cue.joints)), None)
+    broken = cue.broken_check(template.pose, side) if cue else None
     return _drawn(template.figures(side)[0].tobytes(), cue.joints if cue else (), broken)
 
 
 @functools.lru_cache(maxsize=256)
 def _drawn(body: bytes, lit: tuple[Joint, ...], broken: Check | None) -> bytes:
     joints = np.frombuffer(body).reshape(-1, 3)
-    move = mending_move(broken, joints) if broken else None
-    picture = portrait(joints, _SIZE, lit, turn_to_show(move, joints))
+    arrow = correction_arrow(broken, joints) if broken else None
+    picture = portrait(joints, _SIZE, lit, turn_to_show(arrow, joints))
     image = Image.fromarray(picture.rgba)
-    if move:
-        along = (picture.view @ move.direction)[:2]
-        corners = arrow_outline(picture.pixels[move.joint] + 14 * along, along, 56)
+    if arrow:
+        along = (picture.view @ arrow.direction)[:2]
+        corners = arrow_outline(picture.pixels[arrow.joint] + 14 * along, along, 56)
         ImageDraw.Draw(image).polygon(corners.ravel().tolist(), "white", "black", 2)
     return _png(image)
 

@@ -3,14 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from sqlite_utils import Database
-
 from kiosk.staff.member_file import MemberFile, Problem, Row
-from kiosk.store import audit
-from kiosk.store.database import writing
-from kiosk.store.erasure import digest, erasures
 from kiosk.store.members import Member, Members
-from kiosk.store.names import bare, searchable
+from kiosk.store.store import Store
+from kiosk.system.typed_text import bare, searchable
 
 
 @dataclass
@@ -29,9 +25,9 @@ class Changes:
         return f"{len(self.new)} new, {len(self.renamed)} renamed, {self.unchanged} unchanged{left_out}{bad}"
 
 
-def preview(db: Database, file: MemberFile) -> Changes:
-    members, changes = Members(db), Changes(file.columns, list(file.problems))
-    forgotten = {each.bare_digest for each in erasures(db)}
+def preview(store: Store, file: MemberFile) -> Changes:
+    members, changes = store.members, Changes(file.columns, list(file.problems))
+    is_erased = store.erasures.erased_numbers()
     known, listed = defaultdict(list), defaultdict(list)
     for member in members.search():
         known[bare(member.number)].append(member)
@@ -42,7 +38,7 @@ def preview(db: Database, file: MemberFile) -> Changes:
         same = next((each for each in alike if each.number.upper() == number), None)
         # One whose leading zeros a spreadsheet has dropped is still that member, unless the file has them as well.
         twins = [each for each in alike if each.number.upper() not in listed]
-        was_erased = bool(forgotten) and digest(bare(number)) in forgotten
+        was_erased = is_erased(number)
         if clash := next((each for each in repeats if searchable(each.name) != searchable(row.name)), None):
             changes.problems.append(
                 Problem(clash.line, f"Line {row.line} gives {row.number} another name, so neither was taken.")
@@ -67,16 +63,16 @@ def preview(db: Database, file: MemberFile) -> Changes:
     return changes
 
 
-def import_members(db: Database, file: MemberFile, actor: str) -> Changes:
+def import_members(store: Store, file: MemberFile, actor: str) -> Changes:
     """The good rows, all or none."""
-    members = Members(db)
-    with writing(db):
-        changes = preview(db, file)
+    members = store.members
+    with store.transaction():
+        changes = preview(store, file)
         members.add_all((row.number, row.name) for row in changes.new)
         for member, row in changes.renamed:
             members.set_name(member, row.name)
         if changes.new or changes.renamed:
-            audit.log(db, actor, f"Imported members: {changes.counts}.")
+            store.audit.add(actor, f"Imported members: {changes.counts}.")
     return changes
 
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from charset_normalizer import from_bytes
 
 from kiosk.errors import KioskError
-from kiosk.staff.headings import find_columns, what_is_missing
-from kiosk.store.names import clean_name, clean_number, searchable, tidy
+from kiosk.staff.member_file_headings import find_columns, what_is_missing
+from kiosk.system.typed_text import clean_name, clean_number, searchable, tidy
 
 MAX_BYTES, MAX_ROWS = 10_000_000, 100_000
 TOO_LARGE = f"A member file may be at most {MAX_BYTES // 10**6} MB. Leave out the columns other than number and name."

@@ -1,7 +1,6 @@
 """The staff pages' Flask application. Everything is rendered here, and nothing is loaded from elsewhere."""
 
 import secrets
-import sqlite3
 from pathlib import Path
 
 from flask import Flask, Response, render_template, request
@@ -11,10 +10,10 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from kiosk.errors import KioskError
 from kiosk.staff.member_file import MAX_BYTES, TOO_LARGE
-from kiosk.staff.pages import flows, logins, members, overview, poses, records, sessions, settings
-from kiosk.staff.pages.context import close_database, open_site
-from kiosk.staff.rendering import furnish
-from kiosk.store.database import DatabaseTrouble
+from kiosk.staff.pages import flows, import_export_erase, logins, members, overview, poses, sessions, settings
+from kiosk.staff.pages.context import close_database, database_path, open_site
+from kiosk.staff.template_filters import add_filters
+from kiosk.store.database import DatabaseTrouble, DriverError
 
 # A previewed file comes back as base64, which is a third longer.
 LARGEST_REQUEST = MAX_BYTES * 3 // 2
@@ -48,11 +47,11 @@ def make_site(database: Path) -> Flask:
     CSRFProtect(site)
     site.teardown_appcontext(close_database)
     site.after_request(_with_headers)
-    for module in (logins, overview, sessions, members, records, poses, flows, settings):
+    for module in (logins, overview, sessions, members, import_export_erase, poses, flows, settings):
         site.register_blueprint(module.pages)
-    for kind in (HTTPException, KioskError, sqlite3.Error):
+    for kind in (HTTPException, KioskError, DriverError):
         site.register_error_handler(kind, _explain)
-    furnish(site.jinja_env)
+    add_filters(site.jinja_env)
     return site
 
 
@@ -72,11 +71,8 @@ def _explain(error: Exception) -> tuple[str, int]:
             message, status = TOO_LARGE, 413
         case HTTPException():
             message, status = error.description or error.name, error.code or 500
-        case sqlite3.Error():
-            message, status = (
-                f"The database could not be used ({error}). Check the disk's free space, and try again.",
-                503,
-            )
+        case DriverError():
+            message, status = str(DatabaseTrouble.of(database_path(), error)), 503
         case _:
             message, status = str(error), 503 if isinstance(error, DatabaseTrouble) else 400
     return render_template("error.html", message=message), status

@@ -5,10 +5,10 @@ from dataclasses import asdict, dataclass, field
 from sqlite_utils import Database
 
 from kiosk.errors import KioskError
-from kiosk.store import secrets
+from kiosk.store import passwords
 from kiosk.store.database import insert, new_id, writing
-from kiosk.store.names import clean_name, searchable
 from kiosk.store.roles import Role
+from kiosk.system.typed_text import clean_name, searchable
 
 SHORTEST_PASSWORD = 8
 
@@ -25,7 +25,7 @@ class Account:
 def _hashed_password(password: str) -> str:
     if len(password) < SHORTEST_PASSWORD:
         raise KioskError(f"A password needs at least {SHORTEST_PASSWORD} characters.")
-    return secrets.hashed(password)
+    return passwords.hashed(password)
 
 
 class Accounts:
@@ -45,12 +45,12 @@ class Accounts:
 
     def add(self, name: str, role: Role, password: str, pin: str | None = None) -> Account:
         account = Account(
-            new_id(), clean_name(name), role, _hashed_password(password), secrets.hashed_pin(pin) if pin else None
+            new_id(), clean_name(name), role, _hashed_password(password), passwords.hashed_pin(pin) if pin else None
         )
         with writing(self._db):
             self.require_free(name)
             insert(self._db, "staff", **asdict(account), search_name=searchable(name))
-            secrets.forget_tries(self._db, searchable(name))
+            passwords.forget_tries(self._db, searchable(name))
         return account
 
     def require(self, name: str) -> Account:
@@ -66,17 +66,17 @@ class Accounts:
 
     def set_password(self, account: Account, password: str) -> None:
         self._db.execute("update staff set password_hash = ? where id = ?", [_hashed_password(password), account.id])
-        secrets.forget_tries(self._db, searchable(account.name))
+        passwords.forget_tries(self._db, searchable(account.name))
 
     def set_pin(self, account: Account, pin: str) -> None:
-        self._db.execute("update staff set pin_hash = ? where id = ?", [secrets.hashed_pin(pin), account.id])
-        secrets.forget_tries(self._db, account.id)
+        self._db.execute("update staff set pin_hash = ? where id = ?", [passwords.hashed_pin(pin), account.id])
+        passwords.forget_tries(self._db, account.id)
 
     def log_in(self, name: str, password: str) -> Account | None:
         account = self.find(name)
-        right = secrets.is_right(self._db, searchable(name), account.password_hash if account else None, password)
+        right = passwords.is_right(self._db, searchable(name), account.password_hash if account else None, password)
         return account if right else None
 
     def pin_is_right(self, account: Account, pin: str) -> bool:
         """Counted apart from the password's tries, so that a prank at the kiosk locks nobody out of the pages."""
-        return secrets.is_right(self._db, account.id, account.pin_hash, pin)
+        return passwords.is_right(self._db, account.id, account.pin_hash, pin)

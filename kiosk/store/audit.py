@@ -5,12 +5,15 @@ from sqlite_utils import Database
 from kiosk.store.database import insert, new_id, now
 
 
-def log(db: Database, actor: str, action: str) -> None:
-    insert(db, "audit", id=new_id(), done=now(), actor=actor, action=action)
+class AuditLog:
+    def __init__(self, db: Database) -> None:
+        self._db = db
 
+    def add(self, actor: str, action: str) -> None:
+        insert(self._db, "audit", id=new_id(), done=now(), actor=actor, action=action)
 
-def entries(db: Database, limit: int = -1, skip: int = 0) -> list[tuple[str, str, str]]:
-    """When, who and what, newest first."""
-    return db.execute(
-        "select done, actor, action from audit order by done desc limit ? offset ?", [limit, skip]
-    ).fetchall()
+    def entries(self, limit: int = -1, skip: int = 0) -> list[tuple[str, str, str]]:
+        """When, who and what, newest first."""
+        return self._db.execute(
+            "select done, actor, action from audit order by done desc limit ? offset ?", [limit, skip]
+        ).fetchall()

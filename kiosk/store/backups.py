@@ -12,11 +12,13 @@ from sqlite_utils import Database
 from kiosk.errors import KioskError
 from kiosk.store import copies, files
 from kiosk.store.database import file_of, now
-from kiosk.store.names import whole_number
 from kiosk.store.settings import Settings, read_settings, store_filled_folders, store_settings
+from kiosk.system.typed_text import whole_number
 
 _MOST_DAYS = 3650
 _LONGEST_PATH = 1000
+# A little under a day, so that a kiosk that is switched on each morning backs up each morning.
+_BACKUP_EVERY = timedelta(hours=22)
 _UNPLUGGED = "its disk seems unplugged; if this is a fresh one, `backup --forget` the folder"
 
 
@@ -45,41 +47,63 @@ class BackupPlan:
         )
 
 
-def back_up(db: Database, plan: BackupPlan | None = None) -> Path:
-    """Make and check a backup, and only then let old ones expire. A new `plan` is kept only if that works."""
-    with copies.one_at_a_time(file_of(db)):
-        before = read_settings(db)
-        present = BackupPlan(before.backup_folder, before.keep_days)
-        plan, unplugged = plan or present, copies.unplugged(before)
-        path = files.new_backup_path(plan.folder, before.kiosk_id)
-        try:
-            if plan.folder in unplugged:
-                raise KioskError(_UNPLUGGED)
-            plan.folder.mkdir(mode=0o700, exist_ok=True)
-            _store_plan(db, plan)  # first, so that the backup knows where it lies
-            copies.write_copy(db, path)
-        except (OSError, sqlite3.Error, KioskError) as error:
-            trouble = _no_backup(plan.folder, getattr(error, "strerror", None) or error)
-            with contextlib.suppress(sqlite3.Error):
-                _store_plan(db, present)
-                if plan.folder == present.folder:
-                    store_settings(db, backup_trouble=trouble)
-            raise KioskError(trouble if plan == present else f"{trouble} The settings were not changed.") from error
-        settings = read_settings(db)
-        for old in (*_expired(settings, plan.keep_days), *copies.backups(settings, files.PARTIAL)):
-            with contextlib.suppress(OSError):  # an earlier folder may be read-only by now
-                files.remove(old)
-        filled = (each for each in settings.folders if files.backups_in([each], settings.kiosk_ids))
-        store_filled_folders(db, [*unplugged, *filled])
-        store_settings(db, last_backup=now(), backup_trouble="")
-        copies.note_backups(db)
-    return path
+class Backups:
+    def __init__(self, db: Database) -> None:
+        self._db = db
 
+    def make(self, plan: BackupPlan | None = None) -> Path:
+        """Make and check a backup, and only then let old ones expire. A new `plan` is kept only if that works."""
+        with copies.one_at_a_time(file_of(self._db)):
+            before = read_settings(self._db)
+            present = BackupPlan(before.backup_folder, before.keep_days)
+            plan, unplugged = plan or present, copies.unplugged(before)
+            path = files.new_backup_path(plan.folder, before.kiosk_id)
+            try:
+                if plan.folder in unplugged:
+                    raise KioskError(_UNPLUGGED)
+                plan.folder.mkdir(mode=0o700, exist_ok=True)
+                _store_plan(self._db, plan)  # first, so that the backup knows where it lies
+                copies.write_copy(self._db, path)
+            except (OSError, sqlite3.Error, KioskError) as error:
+                trouble = _no_backup(plan.folder, getattr(error, "strerror", None) or error)
+                with contextlib.suppress(sqlite3.Error):
+                    _store_plan(self._db, present)
+                    if plan.folder == present.folder:
+                        store_settings(self._db, backup_trouble=trouble)
+                raise KioskError(trouble if plan == present else f"{trouble} The settings were not changed.") from error
+            settings = read_settings(self._db)
+            for old in (*_expired(settings, plan.keep_days), *copies.backups(settings, files.PARTIAL)):
+                with contextlib.suppress(OSError):  # an earlier folder may be read-only by now
+                    files.remove(old)
+            filled = (each for each in settings.folders if files.backups_in([each], settings.kiosk_ids))
+            store_filled_folders(self._db, [*unplugged, *filled])
+            store_settings(self._db, last_backup=now(), backup_trouble="")
+            copies.note_backups(self._db)
+        return path
 
-def backup_trouble(settings: Settings) -> str | None:
-    """What is wrong with the backups just now: an unplugged disk, or why the last one failed."""
-    is_unplugged = settings.backup_folder in copies.unplugged(settings)
-    return _no_backup(settings.backup_folder, _UNPLUGGED) if is_unplugged else settings.backup_trouble
+    def trouble(self) -> str | None:
+        """What is wrong with the backups just now: an unplugged disk, or why the last one failed."""
+        settings = read_settings(self._db)
+        is_unplugged = settings.backup_folder in copies.unplugged(settings)
+        return _no_backup(settings.backup_folder, _UNPLUGGED) if is_unplugged else settings.backup_trouble
+
+    def is_due(self) -> bool:
+        settings = read_settings(self._db)
+        return bool(settings.backup_trouble) or not now(_BACKUP_EVERY) < (settings.last_backup or "") <= now()
+
+    def settings(self) -> Settings:
+        return read_settings(self._db)
+
+    def all(self) -> list[Path]:
+        """Oldest first."""
+        return copies.backups(read_settings(self._db))
+
+    def forget_folder(self, folder: Path) -> None:
+        """Give up on a disk that is gone for good, so that erasures stop waiting for it."""
+        store_filled_folders(self._db, (each for each in read_settings(self._db).filled_folders if each != folder))
+
+    def update_note(self) -> None:
+        copies.note_backups(self._db)
 
 
 def _no_backup(folder: Path, cause: object) -> str:

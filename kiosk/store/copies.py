@@ -13,7 +13,7 @@ from kiosk.store import files
 from kiosk.store.database import file_of, require_ours
 from kiosk.store.schema import migrations
 from kiosk.store.settings import Settings, read_settings
-from kiosk.whole_file import replaced_whole
+from kiosk.system.atomic_write import replaced_whole
 
 
 def one_at_a_time(database: Path) -> FileLock:

@@ -16,6 +16,8 @@ from kiosk.store.schema import migrations
 
 # Long enough to outlast the rewriting of a large database after an erasure.
 LOCK_WAIT_S = 30.0
+# For a caller that holds a store open outside a `with` block, and must turn these into `DatabaseTrouble` itself.
+DriverError = sqlite3.Error
 
 
 class DatabaseTrouble(KioskError):
@@ -23,11 +25,11 @@ class DatabaseTrouble(KioskError):
 
     @classmethod
     def of(cls, path: Path, error: sqlite3.Error) -> "DatabaseTrouble":
-        remedy = (
-            "Put back a backup with `yoga-kiosk restore`"
-            if is_damage(error)
-            else "Check the disk's free space, and try again"
-        )
+        remedy = "Check the disk's free space, and try again"
+        if is_damage(error):
+            remedy = "Put back a backup with `yoga-kiosk restore`"
+        elif _code_of(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+            remedy = "Another program is busy with it, so try again in a moment"
         return cls(f"{path}: the database could not be used ({error}). {remedy}.")
 
 
@@ -36,8 +38,12 @@ class DatabaseLost(DatabaseTrouble):
 
 
 def is_damage(error: sqlite3.Error) -> bool:
-    """Not a lock or a full disk."""
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+    """Whether the file is damaged, and not only locked or on a full disk."""
+    return _code_of(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def _code_of(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 def new_id() -> str:

@@ -3,19 +3,20 @@
 import contextlib
 import hashlib
 import sqlite3
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
 from kiosk.errors import KioskError
-from kiosk.store import audit, copies, files
+from kiosk.store import copies, files
+from kiosk.store.audit import AuditLog
 from kiosk.store.database import file_of, is_damage, new_id, now, writing
 from kiosk.store.members import Member
-from kiosk.store.names import bare, tidy
-from kiosk.store.secrets import forget_tries
+from kiosk.store.passwords import forget_tries
 from kiosk.store.settings import read_settings
+from kiosk.system.typed_text import bare, tidy
 
 # How far an erasure has got. The database is rewritten once, however long a backup disk stays unplugged.
 _ROWS_GONE, _DATABASE_CLEAN, _ALL_CLEAN = range(3)
@@ -29,90 +30,100 @@ class Erasure(NamedTuple):
     erased: str
 
 
-def digest(number: str) -> str:
+def _digest(number: str) -> str:
     return hashlib.sha256(f"yoga-kiosk member {number.upper()}".encode()).hexdigest()
 
 
-def erasures(db: Database) -> list[Erasure]:
-    return [Erasure(*row) for row in db.execute("select id, member, number_digest, bare_digest, erased from erasures")]
+class Erasures:
+    def __init__(self, db: Database) -> None:
+        self._db = db
 
+    def all(self) -> list[Erasure]:
+        return [
+            Erasure(*row)
+            for row in self._db.execute("select id, member, number_digest, bare_digest, erased from erasures")
+        ]
 
-def member_in_copies(db: Database, number: str) -> Member | None:
-    """Someone whom a restore has taken out of the database can still ask to be erased."""
-    for path in copies.every_copy(read_settings(db), file_of(db)):
-        with contextlib.suppress(sqlite3.Error, KioskError), files.open_read_only(path) as copy:
-            row = copy.execute("select id, number, name from members where number = ?", [tidy(number)]).fetchone()
-            if row:
-                return Member(*row)
-    return None
+    def erased_numbers(self) -> Callable[[str], bool]:
+        """A test of whether a number, leading zeros aside, was an erased member's."""
+        digests = {each.bare_digest for each in self.all()}
+        return lambda number: bool(digests) and _digest(bare(number)) in digests
 
+    def member_in_copies(self, number: str) -> Member | None:
+        """Someone whom a restore has taken out of the database can still ask to be erased."""
+        for path in copies.every_copy(read_settings(self._db), file_of(self._db)):
+            with contextlib.suppress(sqlite3.Error, KioskError), files.open_read_only(path) as copy:
+                row = copy.execute("select id, number, name from members where number = ?", [tidy(number)]).fetchone()
+                if row:
+                    return Member(*row)
+        return None
 
-def erase(db: Database, member: Member, actor: str) -> None:
-    """The rows go at once. `purge` then clears their traces from the files."""
-    with writing(db):
-        [(count,)] = db.execute("select count(*) from sessions where member = ?", [member.id])
-        apply_erasures(db, [Erasure(new_id(), member.id, digest(member.number), digest(bare(member.number)), now())])
-        audit.log(db, actor, f"Erased a member, with {count} session{'' if count == 1 else 's'}.")
+    def erase(self, member: Member, actor: str) -> None:
+        """The rows go at once. `purge` then clears their traces from the files."""
+        with writing(self._db):
+            [(count,)] = self._db.execute("select count(*) from sessions where member = ?", [member.id])
+            self.apply([Erasure(new_id(), member.id, _digest(member.number), _digest(bare(member.number)), now())])
+            AuditLog(self._db).add(actor, f"Erased a member, with {count} session{'' if count == 1 else 's'}.")
 
+    def apply(self, wanted: Collection[Erasure]) -> None:
+        """Carry out those that are new here.
 
-def apply_erasures(db: Database, wanted: Collection[Erasure]) -> None:
-    """A copy may know them by another id, so their number goes too, unless it has been enrolled afresh since."""
-    if not wanted:
-        return
-    with writing(db):
-        enrolled = {
-            digest(number): (key, created)
-            for key, number, created in db.execute("select id, number, created from members")
-        }
-        for erasure in wanted:
-            db.execute(
-                """insert or ignore into erasures (id, member, number_digest, bare_digest, erased, purged)
-                values (:id, :member_id, :number_digest, :bare_digest, :erased, :purged)""",
-                erasure._asdict() | {"purged": _ROWS_GONE},
-            )
-            namesake, created = enrolled.get(erasure.number_digest, (erasure.member_id, ""))
-            for member_id in {erasure.member_id, namesake if created < erasure.erased else erasure.member_id}:
-                db.execute("delete from sessions where member = ?", [member_id])
-                db.execute("delete from members where id = ?", [member_id])
-                forget_tries(db, member_id)
-
-
-def is_purge_due(db: Database) -> bool:
-    return _any_short_of(db, _ALL_CLEAN)
-
-
-def purge(db: Database) -> None:
-    """Rewrite the database and its copies without whoever was erased. If part fails, the rest is still done."""
-    path, settings = file_of(db), read_settings(db)
-    with copies.one_at_a_time(path):
-        copies.note_backups(db)
-        wanted = erasures(db)
-        unfinished = []
-        if _any_short_of(db, _DATABASE_CLEAN):
-            db.conn.execute("vacuum")
-            [(is_blocked, *_)] = db.execute("pragma wal_checkpoint(truncate)").fetchall()
-            if is_blocked:
-                unfinished.append(f"another program is still reading {path}")
-            _mark(db, wanted, _ROWS_GONE if is_blocked else _DATABASE_CLEAN)
-        for leftover in (*copies.backups(settings, files.PARTIAL), *files.set_aside(path, files.PARTIAL)):
-            files.remove(leftover)
-        for copy in copies.every_copy(settings, path):
-            try:
-                _purge_copy(db, copy, wanted)
-            except (sqlite3.Error, OSError, KioskError) as error:
-                unfinished.append(f"{copy} could not be changed ({error})")
-        if not _any_short_of(db, _ALL_CLEAN) and not unfinished:
+        A copy may know a member by another id, so their number goes too, unless it has been enrolled afresh since.
+        """
+        if not (wanted := set(wanted) - set(self.all())):
             return
-        for folder in copies.unplugged(settings):
-            unfinished.append(
-                f"the backups in {folder} cannot be reached (if they are gone, `backup --forget` that folder)"
-            )
-        if unfinished:
-            raise KioskError(
-                f"The member is erased, but traces may remain: {'; '.join(unfinished)}. "
-                "The kiosk keeps trying, and so does `yoga-kiosk backup`."
-            )
-        _mark(db, wanted, _ALL_CLEAN)
+        with writing(self._db):
+            enrolled = {
+                _digest(number): (key, created)
+                for key, number, created in self._db.execute("select id, number, created from members")
+            }
+            for erasure in wanted:
+                self._db.execute(
+                    """insert or ignore into erasures (id, member, number_digest, bare_digest, erased, purged)
+                    values (:id, :member_id, :number_digest, :bare_digest, :erased, :purged)""",
+                    erasure._asdict() | {"purged": _ROWS_GONE},
+                )
+                namesake, created = enrolled.get(erasure.number_digest, (erasure.member_id, ""))
+                for member_id in {erasure.member_id, namesake if created < erasure.erased else erasure.member_id}:
+                    self._db.execute("delete from sessions where member = ?", [member_id])
+                    self._db.execute("delete from members where id = ?", [member_id])
+                    forget_tries(self._db, member_id)
+
+    def is_purge_due(self) -> bool:
+        return _any_short_of(self._db, _ALL_CLEAN)
+
+    def purge(self) -> None:
+        """Rewrite the database and its copies without whoever was erased. If part fails, the rest is still done."""
+        path, settings = file_of(self._db), read_settings(self._db)
+        with copies.one_at_a_time(path):
+            copies.note_backups(self._db)
+            wanted = self.all()
+            unfinished = []
+            if _any_short_of(self._db, _DATABASE_CLEAN):
+                self._db.conn.execute("vacuum")
+                [(is_blocked, *_)] = self._db.execute("pragma wal_checkpoint(truncate)").fetchall()
+                if is_blocked:
+                    unfinished.append(f"another program is still reading {path}")
+                _mark(self._db, wanted, _ROWS_GONE if is_blocked else _DATABASE_CLEAN)
+            for leftover in (*copies.backups(settings, files.PARTIAL), *files.set_aside(path, files.PARTIAL)):
+                files.remove(leftover)
+            for copy in copies.every_copy(settings, path):
+                try:
+                    _purge_copy(self._db, copy, wanted)
+                except (sqlite3.Error, OSError, KioskError) as error:
+                    unfinished.append(f"{copy} could not be changed ({error})")
+            if not _any_short_of(self._db, _ALL_CLEAN) and not unfinished:
+                return
+            for folder in copies.unplugged(settings):
+                unfinished.append(
+                    f"the backups in {folder} cannot be reached (if they are gone, `backup --forget` that folder)"
+                )
+            if unfinished:
+                raise KioskError(
+                    f"The member is erased, but traces may remain: {'; '.join(unfinished)}. "
+                    "The kiosk keeps trying, and so does `yoga-kiosk backup`."
+                )
+            _mark(self._db, wanted, _ALL_CLEAN)
 
 
 def _any_short_of(db: Database, stage: int) -> bool:
@@ -129,7 +140,7 @@ def _mark(db: Database, wanted: Iterable[Erasure], stage: int) -> None:
 def _purge_copy(db: Database, path: Path, wanted: list[Erasure]) -> None:
     try:
         with copies.open_copy(path) as copy:
-            apply_erasures(copy, set(wanted) - set(erasures(copy)))
+            Erasures(copy).apply(wanted)
             if _any_short_of(copy, _DATABASE_CLEAN):
                 copy.conn.execute("vacuum")
                 _mark(copy, wanted, _ALL_CLEAN)
@@ -138,4 +149,4 @@ def _purge_copy(db: Database, path: Path, wanted: list[Erasure]) -> None:
             raise
         if files.made_at(path).isoformat() < max((each.erased for each in wanted), default=""):
             files.remove(path)
-            audit.log(db, "the kiosk", f"Deleted {path.name}, which was too damaged to erase a member from.")
+            AuditLog(db).add("the kiosk", f"Deleted {path.name}, which was too damaged to erase a member from.")

@@ -12,7 +12,7 @@ from typing import Self
 from pydantic import BaseModel
 from sqlite_utils import Database
 
-from kiosk.whole_file import written_whole
+from kiosk.system.atomic_write import written_whole
 
 PARTIAL = "*.partial*"  # after a copy's name, matches what a writer that was killed has left
 SIDE_FILES = ("-wal", "-shm", "-journal")

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from sqlite_utils import Database
 
-from kiosk import content
+from kiosk.content import assets
 from kiosk.store.database import new_id, writing
-from poses.flows import Flow
+from poses.classes.flows import Flow
 
 
 class Flows:
@@ -15,7 +15,7 @@ class Flows:
 
     def all(self) -> dict[str, Flow]:
         """By slug. A row with no content only places a flow that ships."""
-        shipped = content.flows()
+        shipped = assets.flows()
         rows = self._db.execute("select slug, content from flows order by position")
         ours = {slug: Flow.model_validate_json(text) if text else shipped.get(slug) for slug, text in rows}
         return {slug: flow for slug, flow in ours.items() if flow} | {

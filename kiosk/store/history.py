@@ -7,13 +7,34 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from kiosk.coach.events import Cue, Hold
 from kiosk.store.database import insert, new_id, now, writing
+from poses.body.skeleton import Joint
 from poses.families import Family
-from poses.skeleton import Joint
+from poses.results import Cue, Hold
 
-SESSION_COLUMNS = "sessions.id, member, sessions.started, flow, left_at, seconds, effort, number, name"
-SESSIONS = "sessions left join members on members.id = member"
+_SESSION_COLUMNS = "sessions.id, member, sessions.started, flow, left_at, seconds, effort, number, name"
+_SESSIONS = "sessions left join members on members.id = member"
+EXPORT_COLUMNS = {
+    "session": "sessions.id",
+    "started": "datetime(sessions.started, 'localtime')",
+    "number": "number",
+    "name": "name",
+    "flow": "flow",
+    "session minutes": "round(seconds / 60, 1)",
+    "effort": "effort",
+    "load": "round(effort * seconds / 60, 1)",
+    "pose": "holds.pose",
+    "side": "side",
+    "family": "family",
+    "start second": "round(start_s, 1)",
+    "seconds held": "iif(seen, round(end_s - start_s, 1), null)",
+    "alignment": "round(score, 1)",
+    "range": "round(range_percent, 1)",
+    "steadiness": "round(steadiness, 1)",
+    "template version": "(select version from templates where id = template)",
+    "cues": "(select group_concat(text, ' ') from cues where hold = holds.id)",
+    "seen": "iif(seen, 'yes', 'no')",
+}
 
 
 @dataclass(frozen=True)
@@ -34,75 +55,109 @@ class Session:
         return None if self.effort is None else self.effort * self.seconds / 60
 
 
-def save_session(db: Database, session: Session) -> None:
-    """Store or update it: under the member's name only if they have consented, and have not been erased meanwhile."""
-    db.execute(
-        """insert into sessions (id, member, started, flow, left_at, seconds, effort)
-        values (:id, (select id from members where id = :member_id and consented is not null),
-            :started, :flow, :left_at, :seconds, :effort)
-        on conflict do update set left_at = excluded.left_at, seconds = excluded.seconds, effort = excluded.effort""",
-        asdict(session),
-    )
+class History:
+    def __init__(self, db: Database) -> None:
+        self._db = db
 
-
-def save_hold(db: Database, session: Session, hold: Hold) -> None:
-    """Store all of it, with its session, or none."""
-    hold_id, repeated = new_id(), {"started": session.started, "pose": hold.pose}
-    with writing(db):
-        save_session(db, session)
-        [(template,)] = db.execute(
-            "select (select id from templates where pose = ? and version = ?)", [hold.pose, hold.template_version]
+    def save_session(self, session: Session) -> None:
+        """Store or update it: under the member's name only if they have consented, and are not erased by now."""
+        self._db.execute(
+            """insert into sessions (id, member, started, flow, left_at, seconds, effort)
+            values (:id, (select id from members where id = :member_id and consented is not null),
+                :started, :flow, :left_at, :seconds, :effort)
+            on conflict do update
+            set left_at = excluded.left_at, seconds = excluded.seconds, effort = excluded.effort""",
+            asdict(session),
         )
-        measured = ("start_s", "end_s", "family", "side", "seen", "score", "range_percent", "steadiness")
-        columns = {name: getattr(hold, name) for name in measured} | {"part_scores": json.dumps(hold.part_scores)}
-        insert(db, "holds", id=hold_id, session=session.id, template=template, **columns, **repeated)
-        for cue in hold.cues:
-            evidence = ("time_s", "text", "measured_deg", "target_deg", "limit_deg")
-            columns = {name: getattr(cue, name) for name in evidence}
-            joints = " ".join(joint.name.lower() for joint in cue.joints)
-            insert(db, "cues", id=new_id(), hold=hold_id, check_name=cue.check, joints=joints, **columns, **repeated)
 
+    def save_hold(self, session: Session, hold: Hold) -> None:
+        """Store all of it, with its session, or none."""
+        hold_id, repeated = new_id(), {"started": session.started, "pose": hold.pose}
+        with writing(self._db):
+            self.save_session(session)
+            [(template,)] = self._db.execute(
+                "select (select id from templates where pose = ? and version = ?)", [hold.pose, hold.template_version]
+            )
+            measured = ("start_s", "end_s", "family", "side", "seen", "score", "range_percent", "steadiness")
+            columns = {name: getattr(hold, name) for name in measured} | {"part_scores": json.dumps(hold.part_scores)}
+            insert(self._db, "holds", id=hold_id, session=session.id, template=template, **columns, **repeated)
+            for cue in hold.cues:
+                evidence = ("time_s", "text", "measured_deg", "target_deg", "limit_deg", "probe")
+                columns = {name: getattr(cue, name) for name in evidence}
+                joints = " ".join(joint.name.lower() for joint in cue.joints)
+                insert(
+                    self._db,
+                    "cues",
+                    id=new_id(),
+                    hold=hold_id,
+                    check_name=cue.check,
+                    joints=joints,
+                    **columns,
+                    **repeated,
+                )
 
-def merge_sessions(db: Database, part: Session, whole: Session) -> None:
-    """Move `part`'s holds into `whole`, and drop it. The two must share their start."""
-    with writing(db):
-        save_session(db, whole)
-        db.execute("update holds set session = ? where session = ?", [whole.id, part.id])
-        db.execute("delete from sessions where id = ?", [part.id])
+    def merge_sessions(self, part: Session, whole: Session) -> None:
+        """Move `part`'s holds into `whole`, and drop it. The two must share their start."""
+        with writing(self._db):
+            self.save_session(whole)
+            self._db.execute("update holds set session = ? where session = ?", [whole.id, part.id])
+            self._db.execute("delete from sessions where id = ?", [part.id])
 
+    def sessions(self, member_id: str | None = None, last: int | None = None) -> Iterator[tuple[Session, list[Hold]]]:
+        """Everyone's or one member's, all or the `last` few, oldest first, one at a time."""
+        whose = "where member = :member" if member_id else ""
+        query = f"select {_SESSION_COLUMNS} from {_SESSIONS} {whose} order by started"
+        rows = self._db.execute(f"{query} desc limit :last" if last else query, {"member": member_id, "last": last})
+        for row in reversed(rows.fetchall()) if last else rows:
+            yield Session(*row), list(self.holds_of(row[0]).values())
 
-def sessions(
-    db: Database, member_id: str | None = None, last: int | None = None
-) -> Iterator[tuple[Session, list[Hold]]]:
-    """Everyone's or one member's, all or the `last` few, oldest first, one at a time."""
-    query = f"select {SESSION_COLUMNS} from {SESSIONS} {'where member = :member' if member_id else ''} order by started"
-    rows = db.execute(f"{query} desc limit :last" if last else query, {"member": member_id, "last": last})
-    for row in reversed(rows.fetchall()) if last else rows:
-        yield Session(*row), list(holds_of(db, row[0]).values())
+    def holds_of(self, session_id: str) -> dict[str, Hold]:
+        """By id, in the order that they were held."""
+        cues: dict[str, list[Cue]] = {}
+        for hold_id, *row in self._db.execute(
+            """select hold, time_s, check_name, text, measured_deg, target_deg, limit_deg, joints, probe from holds
+            join cues on hold = holds.id where session = ? order by time_s, cues.rowid""",
+            [session_id],
+        ):
+            cues.setdefault(hold_id, []).append(_cue(*row))
+        rows = self._db.execute(
+            """select holds.id, start_s, end_s, family, holds.pose, side, score, version, part_scores, range_percent,
+            steadiness, seen from holds left join templates on templates.id = template
+            where session = ? order by start_s""",
+            [session_id],
+        )
+        holds = {}
+        for key, start_s, end_s, family, pose, side, score, version, parts, range_percent, steadiness, seen in rows:
+            details = tuple(cues.get(key, ())), json.loads(parts), range_percent, steadiness, bool(seen)
+            holds[key] = Hold(start_s, end_s, Family(family), pose, side, score, version, *details)
+        return holds
 
+    def session_with_id(self, session_id: str) -> Session | None:
+        row = self._db.execute(
+            f"select {_SESSION_COLUMNS} from {_SESSIONS} where sessions.id = ?", [session_id]
+        ).fetchone()
+        return Session(*row) if row else None
 
-def holds_of(db: Database, session_id: str) -> dict[str, Hold]:
-    """By id, in the order that they were held."""
-    cues: dict[str, list[Cue]] = {}
-    for hold_id, *row in db.execute(
-        """select hold, time_s, check_name, text, measured_deg, target_deg, limit_deg, joints from holds
-        join cues on hold = holds.id where session = ? order by time_s, cues.rowid""",
-        [session_id],
-    ):
-        cues.setdefault(hold_id, []).append(_cue(*row))
-    rows = db.execute(
-        """select holds.id, start_s, end_s, family, holds.pose, side, score, version, part_scores, range_percent,
-        steadiness, seen from holds left join templates on templates.id = template where session = ? order by start_s""",
-        [session_id],
-    )
-    holds = {}
-    for key, start_s, end_s, family, pose, side, score, version, parts, range_percent, steadiness, seen in rows:
-        details = tuple(cues.get(key, ())), json.loads(parts), range_percent, steadiness, bool(seen)
-        holds[key] = Hold(start_s, end_s, Family(family), pose, side, score, version, *details)
-    return holds
+    def cue_flags(self, hold_id: str) -> list[tuple[str, str | None]]:
+        """The id of each of a hold's cues, in order, and who has flagged it."""
+        return self._db.execute(
+            "select id, flagged_by from cues where hold = ? order by time_s, rowid", [hold_id]
+        ).fetchall()
+
+    def flag_cue(self, cue_id: str, flagger: str | None) -> None:
+        self._db.execute("update cues set flagged_by = ? where id = ?", [flagger, cue_id])
+
+    def export_rows(self, member_id: str | None) -> Iterator[tuple[Any, ...]]:
+        """A row of `EXPORT_COLUMNS` for each hold, oldest first: everyone's, or one member's."""
+        return self._db.execute(
+            f"""select {", ".join(EXPORT_COLUMNS.values())} from {_SESSIONS}
+            cross join holds on session = sessions.id {"where member = ?" if member_id else ""}
+            order by sessions.started, sessions.id, start_s""",
+            [member_id] if member_id else [],
+        )
 
 
 def _cue(time_s: float, check: str, text: str, *rest: Any) -> Cue:
-    measured_deg, target_deg, limit_deg, joints = rest
+    measured_deg, target_deg, limit_deg, joints, probe = rest
     lit = tuple(Joint[name.upper()] for name in joints.split())
-    return Cue(time_s, check, text, measured_deg, target_deg, limit_deg, lit)
+    return Cue(time_s, check, text, measured_deg, target_deg, limit_deg, lit, probe)

@@ -9,14 +9,14 @@ from typing import Self
 
 from sqlite_utils import Database
 
-from kiosk import content
+from kiosk.content import assets
+from kiosk.content.starters import starter_templates
 from kiosk.errors import KioskError
-from kiosk.starters import starter_templates
 from kiosk.store import files
 from kiosk.store.database import DatabaseTrouble, open_database
 from kiosk.store.flows import Flows
 from kiosk.store.templates import Templates
-from poses.flows import Flow
+from poses.classes.flows import Flow
 from poses.template import Pose, Template
 
 _LOCK_WAIT_S = 2.0
@@ -30,7 +30,7 @@ class Library:
 
     @classmethod
     def shipped(cls) -> Self:
-        return cls({template.pose.slug: template for template in starter_templates()}, content.flows())
+        return cls({template.pose.slug: template for template in starter_templates()}, assets.flows())
 
     @classmethod
     def read(cls, db: Database) -> Self:

@@ -8,9 +8,9 @@ from typing import Any
 from sqlite_utils import Database
 
 from kiosk.errors import KioskError
-from kiosk.store import secrets
+from kiosk.store import passwords
 from kiosk.store.database import new_id, now, writing
-from kiosk.store.names import bare, clean_name, clean_number, searchable, tidy
+from kiosk.system.typed_text import bare, clean_name, clean_number, searchable, tidy
 from poses.cautions import Caution
 
 _SELECT = """select id, number, name, level, pin_hash is not null, consented is not null, hide_scores, cautions,
@@ -32,7 +32,7 @@ class Member:
     has_start_code: bool = False  # it stands in for their PIN until they choose one
 
 
-def fitting(text: str) -> tuple[str, list[str]]:
+def search_clause(text: str) -> tuple[str, list[str]]:
     """A condition, and its values: each word is in the name or the number, in any order."""
     words = searchable(text).replace(",", " ").split()[:_MOST_WORDS]
     return " and ".join(["true", *("instr(search_name || ' ' || lower(number), ?)" for _ in words)]), words
@@ -82,7 +82,7 @@ class Members:
 
     def search(self, text: str = "", limit: int = -1, skip: int = 0) -> Iterator[Member]:
         """By part of a name or number, in the order of their names."""
-        condition, words = fitting(text)
+        condition, words = search_clause(text)
         query = f"{_SELECT} where {condition} order by search_name, number limit ? offset ?"
         rows = self._db.execute(query, [*words, limit, skip])
         return map(_member, rows)
@@ -97,17 +97,17 @@ class Members:
             "select (select pin_hash from members where id = ? and coalesce(start_code_given >= ?, true))",
             [member and member.id, now(timedelta(days=START_CODE_DAYS))],
         )
-        return member if secrets.is_right(self._db, member.id if member else bare(number), stored, pin) else None
+        return member if passwords.is_right(self._db, member.id if member else bare(number), stored, pin) else None
 
     def give_start_code(self, member: Member) -> str:
         """Make a code that lets them choose a PIN, since a number alone can be guessed. It replaces any PIN."""
-        self._set(member, pin_hash=secrets.hashed_pin(code := secrets.new_start_code()), start_code_given=now())
-        secrets.forget_tries(self._db, member.id)
+        self._set(member, pin_hash=passwords.hashed_pin(code := passwords.new_start_code()), start_code_given=now())
+        passwords.forget_tries(self._db, member.id)
         return code
 
     def set_pin(self, member: Member, pin: str) -> None:
-        self._set(member, pin_hash=secrets.hashed_pin(pin), start_code_given=None)
-        secrets.forget_tries(self._db, member.id)
+        self._set(member, pin_hash=passwords.hashed_pin(pin), start_code_given=None)
+        passwords.forget_tries(self._db, member.id)
 
     def set_consent(self, member: Member, given: bool) -> None:
         """Withdrawing it also drops their cautions."""

@@ -8,10 +8,11 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from kiosk.errors import KioskError
-from kiosk.store import audit, copies, files
+from kiosk.store import copies, files
 from kiosk.store.accounts import Accounts
+from kiosk.store.audit import AuditLog
 from kiosk.store.database import has_content, is_damage, open_database, require_not_lost, require_ours, writing
-from kiosk.store.erasure import Erasure, apply_erasures, erasures, purge
+from kiosk.store.erasure import Erasure, Erasures
 from kiosk.store.schema import migrations
 from kiosk.store.settings import read_settings, store_filled_folders, store_settings
 
@@ -54,7 +55,7 @@ def _replace(database: Path, backup: Path | None, actor: str) -> Iterator[str]:
             is_sound = _is_sound(database)
             with copies.open_copy(staged) as incoming:
                 notes = _prepare(incoming, database, backup)
-                audit.log(incoming, actor, f"Restored the backup {backup.name}." if backup else "Started empty.")
+                AuditLog(incoming).add(actor, f"Restored the backup {backup.name}." if backup else "Started empty.")
                 members, sessions = incoming["members"].count, incoming["sessions"].count
                 if is_sound:
                     with open_database(database) as db:
@@ -75,8 +76,8 @@ def _replace(database: Path, backup: Path | None, actor: str) -> Iterator[str]:
         yield from notes or []
         if aside.exists():
             yield f"The database that it replaced is now {aside}"
-        if erasures(db):
-            purge(db)
+        if Erasures(db).all():
+            Erasures(db).purge()
 
 
 def _stage(backup: Path | None, staged: Path) -> None:
@@ -102,7 +103,7 @@ def _prepare(incoming: Database, database: Path, backup: Path | None) -> list[st
     note = files.BackupNote.beside(database)
     if notes is None:
         _adopt(incoming, note.kiosk_ids, (each for each in note.folders if files.backups_in([each], note.kiosk_ids)))
-        apply_erasures(incoming, {Erasure(*each) for each in note.erasures} - set(erasures(incoming)))
+        Erasures(incoming).apply([Erasure(*each) for each in note.erasures])
     _learn_from_copies(incoming, database, is_lost=notes is None)
     if notes is None and note.folders and note.folders[0] != read_settings(incoming).backup_folder:
         store_settings(incoming, backup_folder=str(note.folders[0]))
@@ -159,7 +160,7 @@ def _carry_over(later: Database, incoming: Database) -> list[str] | None:
 
 
 def _copy_erasures_and_log(other: Database, incoming: Database) -> None:
-    apply_erasures(incoming, set(erasures(other)) - set(erasures(incoming)))
+    Erasures(incoming).apply(Erasures(other).all())
     with writing(incoming):
         incoming.conn.executemany(
             "insert or ignore into audit (id, done, actor, action) values (?, ?, ?, ?)",

@@ -1,6 +1,10 @@
 """The database's tables, as migrations. A released migration never changes: add another."""
 
+import json
+
 from sqlite_utils import Database, Migrations
+
+from kiosk.content.format_1 import probe_of_cue, upgrade_template
 
 migrations = Migrations("yoga-kiosk")
 
@@ -93,3 +97,27 @@ def unseen_holds_and_start_codes(db: Database) -> None:
         "alter table members add column start_code_given text",
     ):
         db.execute(statement)
+
+
+@migrations()
+def sentences_as_data(db: Database) -> None:
+    """Templates get slots and arrows. Each cue gets its probe, which until now only its words could tell."""
+    db.execute("alter table cues add column probe text")
+    db.execute("create temporary table probes (template, side, check_name, text, joints, probe)")
+    kinds = db.execute(
+        "select distinct template, side, check_name, text, joints from cues join holds on holds.id = hold"
+    ).fetchall()
+    contents = {key: json.loads(content) for key, content in db.execute("select id, content from templates")}
+    db.conn.executemany(
+        "insert into probes (template, side, check_name, text, joints, probe) values (?, ?, ?, ?, ?, ?)",
+        [(key, *cue, probe_of_cue(contents[key], *cue)) for key, *cue in kinds if key],
+    )
+    db.execute("create index probes_by_cue on probes (template, text)")
+    db.execute(
+        """update cues set probe = (select probe from holds join probes using (template) where holds.id = cues.hold
+        and (probes.side, probes.check_name, probes.text, probes.joints)
+            is (holds.side, cues.check_name, cues.text, cues.joints))"""
+    )
+    db.execute("drop table probes")
+    upgraded = [(json.dumps(upgrade_template(content)), key) for key, content in contents.items()]
+    db.conn.executemany("update templates set content = ? where id = ?", upgraded)

@@ -57,8 +57,3 @@ def store_settings(db: Database, **values: str) -> None:
 
 def store_filled_folders(db: Database, folders: Iterable[Path]) -> None:
     store_settings(db, filled_folders=json.dumps(list(dict.fromkeys(map(str, folders)))))
-
-
-def forget_folder(db: Database, folder: Path) -> None:
-    """For a disk that is gone for good, so that erasures stop waiting for it."""
-    store_filled_folders(db, (each for each in read_settings(db).filled_folders if each != folder))

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from sqlite_utils import Database
 
+from kiosk.content.starters import is_same_starter, starter_templates, starters_digest
 from kiosk.errors import KioskError
-from kiosk.starters import is_same_starter, starter_templates, starters_digest
 from kiosk.store.database import insert, new_id, now, writing
 from kiosk.store.settings import store_settings
 from poses.template import Template

@@ -6,8 +6,8 @@ from typing import Self
 import cv2
 import numpy as np
 
-from poses.geometry import length, unit
-from poses.skeleton import Array, Joint
+from poses.body.geometry import length, unit
+from poses.body.skeleton import Array, Joint
 
 # The networks were trained on squares this many times the radius of the circle that holds the body.
 _SIDE_PER_RADIUS = 2.5

@@ -6,11 +6,11 @@ from typing import Protocol
 
 from kiosk.capture.frame import Frame
 from kiosk.tracking.crop import Crop
-from poses.skeleton import Array, Skeleton
+from poses.body.skeleton import Array, Skeleton
 
 
 @dataclass(frozen=True, eq=False)
-class Found:
+class Detection:
     skeleton: Skeleton
     pixels: Array  # (joints, 2) in the colour picture
     next_crop: Crop
@@ -19,15 +19,15 @@ class Found:
 
 
 class Follower(Protocol):
-    def follow(self, frame: Frame, picture: Array, last: Found) -> Found | None: ...
+    def follow(self, frame: Frame, picture: Array, last: Detection) -> Detection | None: ...
 
-    def find(self, frame: Frame, picture: Array, last: Found | None, turns: Sequence[int]) -> Found | None:
+    def find(self, frame: Frame, picture: Array, last: Detection | None, turns: Sequence[int]) -> Detection | None:
         """Search afresh, at these quarter turns. `last` is whoever was followed a moment ago."""
 
-    def is_blocked(self, frame: Frame, last: Found) -> bool:
+    def is_blocked(self, frame: Frame, last: Detection) -> bool:
         """Whether someone is passing in front."""
 
-    def is_better(self, candidate: Found, current: Found) -> bool: ...
+    def is_better(self, candidate: Detection, current: Detection) -> bool: ...
 
-    def is_doubtful(self, current: Found) -> bool:
+    def is_doubtful(self, current: Detection) -> bool:
         """Whether a fresh search might do better than following."""

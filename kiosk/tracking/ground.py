@@ -8,11 +8,10 @@ import numpy as np
 
 from kiosk.capture.frame import Depth
 from kiosk.capture.lens import Calibration, Lens
-from poses.geometry import frame_from, unit
-from poses.skeleton import Array
+from kiosk.capture.mounting import CAMERA_HEIGHT_M
+from poses.body.geometry import frame_from, unit
+from poses.body.skeleton import Array
 
-ADVISED_HEIGHT_M = 1.1
-MAT_DISTANCE_M = 2.8
 _STRIDE_PX = 6
 # A floor lies this far below the camera, and fills at least this share of the depth picture.
 _FLOOR_BELOW_M = (0.25, 2.8)
@@ -47,7 +46,7 @@ class Ground:
 
     @property
     def camera(self) -> Array:
-        return np.array([0, self.floor_m or ADVISED_HEIGHT_M, 0])
+        return np.array([0, self.floor_m or CAMERA_HEIGHT_M, 0])
 
     @property
     def room_from_colour(self) -> Array:

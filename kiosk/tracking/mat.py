@@ -3,10 +3,11 @@
 import numpy as np
 from scipy import ndimage
 
+from kiosk.capture.mounting import MAT_DISTANCE_M
 from kiosk.tracking.crop import Crop
-from kiosk.tracking.ground import MAT_DISTANCE_M, Ground, sparse_points
-from poses.geometry import length
-from poses.skeleton import Array
+from kiosk.tracking.ground import Ground, sparse_points
+from poses.body.geometry import length
+from poses.body.skeleton import Array
 
 # As (x, z) in the room. Anyone outside is passing by, or is in the mirror.
 _ZONE_LOW_M, _ZONE_HIGH_M = np.array([-1.6, -4.5]), np.array([1.6, -1.2])

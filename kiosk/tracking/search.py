@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from kiosk.tracking.blazepose import BlazePose, Sighting
 from kiosk.tracking.crop import Crop
-from poses.geometry import length
-from poses.skeleton import Array
+from kiosk.tracking.landmarker import Landmarker, Landmarks
+from poses.body.geometry import length
+from poses.body.skeleton import Array
 
 # Empty rooms stay under a quality of 0.2, and 99 in 100 training photos are above 0.38.
 PERSON_QUALITY = 0.3
@@ -35,71 +35,71 @@ def whole(picture: Array) -> Crop:
 
 
 def search(
-    networks: BlazePose,
+    landmarker: Landmarker,
     picture: Array,
     region: Crop,
     turns: Iterable[int] = QUARTER_TURNS,
     enough: float = SURE_QUALITY,
-) -> list[Sighting]:
+) -> list[Landmarks]:
     """Every sighting of a person in `region`. It stops after the first turn that gives one of quality `enough`."""
-    found: list[Sighting] = []
+    found: list[Landmarks] = []
     for turn in turns:
         turned = region.turned(turn * np.pi / 2)
-        crops = networks.detect(picture, turned, _DETECTION_SCORE)
-        found += _sightings(networks, picture, crops if turn == 0 else crops[:1])
-        if all(sighting.quality < enough for sighting in found):
-            found += _sightings(networks, picture, [replace(turned, side=turned.side * _BLIND_MARGIN)])
-        if any(sighting.quality >= enough for sighting in found):
+        crops = landmarker.detect(picture, turned, _DETECTION_SCORE)
+        found += _locate_each(landmarker, picture, crops if turn == 0 else crops[:1])
+        if all(landmarks.quality < enough for landmarks in found):
+            found += _locate_each(landmarker, picture, [replace(turned, side=turned.side * _BLIND_MARGIN)])
+        if any(landmarks.quality >= enough for landmarks in found):
             break
     return found
 
 
-def most_prominent(sightings: Sequence[Sighting], picture: Array) -> list[Sighting]:
+def most_prominent(candidates: Sequence[Landmarks], picture: Array) -> list[Landmarks]:
     """The sightings of whoever is large, central and clear."""
     width = picture.shape[1]
 
-    def prominence(sighting: Sighting) -> float:
-        size = np.hypot(*np.ptp(sighting.pixels.clip(0, picture.shape[1::-1]), axis=0))
-        return size * sighting.quality**3 * (1 - min(abs(sighting.next_crop.x / width - 0.5), 0.9))
+    def prominence(landmarks: Landmarks) -> float:
+        size = np.hypot(*np.ptp(landmarks.pixels.clip(0, picture.shape[1::-1]), axis=0))
+        return size * landmarks.quality**3 * (1 - min(abs(landmarks.next_crop.x / width - 0.5), 0.9))
 
-    clearest = max(sighting.quality for sighting in sightings)
-    chosen = max((sighting for sighting in sightings if sighting.quality > _RIVAL_SHARE * clearest), key=prominence)
+    clearest = max(landmarks.quality for landmarks in candidates)
+    chosen = max((landmarks for landmarks in candidates if landmarks.quality > _RIVAL_SHARE * clearest), key=prominence)
     centre, reach = chosen.pixels.mean(axis=0), _SAME_BODY * chosen.next_crop.side
-    return [sighting for sighting in sightings if length(sighting.pixels.mean(axis=0) - centre) <= reach]
+    return [landmarks for landmarks in candidates if length(landmarks.pixels.mean(axis=0) - centre) <= reach]
 
 
-def study(networks: BlazePose, picture: Array) -> list[Sighting]:
+def search_photo(landmarker: Landmarker, picture: Array) -> list[Landmarks]:
     """Every reading of a photo's subject: at each turn, and in its mirror image."""
     region = whole(picture)
-    found = search(networks, picture, region, enough=np.inf)
-    if all(sighting.quality < DOUBTFUL_QUALITY for sighting in found):
+    found = search(landmarker, picture, region, enough=np.inf)
+    if all(landmarks.quality < DOUBTFUL_QUALITY for landmarks in found):
         # Someone far away is too small for the detector, so it is shown the picture a part at a time.
         for x, y in itertools.product((0.5, 1, 1.5), repeat=2):
             part = Crop(x * region.x, y * region.y, region.side / 2)
-            crops = networks.detect(picture, part, _DETECTION_SCORE)[:1]
-            found += [each for each in _sightings(networks, picture, crops) if each.quality >= DOUBTFUL_QUALITY]
+            crops = landmarker.detect(picture, part, _DETECTION_SCORE)[:1]
+            found += [each for each in _locate_each(landmarker, picture, crops) if each.quality >= DOUBTFUL_QUALITY]
     if not found:
         return []
     found = most_prominent(found, picture)
-    clearest = sorted(found, key=lambda sighting: -sighting.quality)[:4]
-    return found + [networks.locate(picture, replace(each.next_crop, flipped=True)) for each in clearest]
+    clearest = sorted(found, key=lambda landmarks: -landmarks.quality)[:4]
+    return found + [landmarker.locate(picture, replace(each.next_crop, flipped=True)) for each in clearest]
 
 
-def _sightings(networks: BlazePose, picture: Array, crops: Iterable[Crop]) -> list[Sighting]:
-    glances = [networks.locate(picture, crop) for crop in crops]
+def _locate_each(landmarker: Landmarker, picture: Array, crops: Iterable[Crop]) -> list[Landmarks]:
+    glances = [landmarker.locate(picture, crop) for crop in crops]
     looks = [
-        networks.locate(picture, glance.next_crop) for glance in glances if glance.presence >= _WORTH_A_SECOND_LOOK
+        landmarker.locate(picture, glance.next_crop) for glance in glances if glance.presence >= _WORTH_A_SECOND_LOOK
     ]
     return [look for look in looks if look.quality >= PERSON_QUALITY]
 
 
-def consensus(sightings: Sequence[Sighting]) -> Sighting:
+def consensus(candidates: Sequence[Landmarks]) -> Landmarks:
     """The clearest, best supported sighting, averaged with those that agree with it."""
-    pixels = np.array([sighting.pixels for sighting in sightings])
-    quality = np.array([sighting.quality for sighting in sightings])
-    side = sightings[int(quality.argmax())].next_crop.side
+    pixels = np.array([landmarks.pixels for landmarks in candidates])
+    quality = np.array([landmarks.quality for landmarks in candidates])
+    side = candidates[int(quality.argmax())].next_crop.side
     support = np.exp(-((length(pixels[:, None] - pixels).mean(axis=-1) / side / _AGREEMENT) ** 2)) * quality**6
     best = int((support.sum(axis=1) ** 0.3 * quality).argmax())
     fields = ("pixels", "shape_m", "visibility", "sharpness")
-    merged = {name: np.average([getattr(each, name) for each in sightings], 0, support[best]) for name in fields}
-    return replace(sightings[best], **merged)
+    merged = {name: np.average([getattr(each, name) for each in candidates], 0, support[best]) for name in fields}
+    return replace(candidates[best], **merged)

@@ -2,19 +2,23 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import partial
 
 import numpy as np
 
+from gcn.recogniser import Network
 from kiosk.capture.frame import Frame, Source
-from kiosk.networks import blazepose, body_fit
-from kiosk.tracking.change import Change
-from kiosk.tracking.colour_only import ColourFollower, found_in_colour
-from kiosk.tracking.follower import Follower, Found
-from kiosk.tracking.search import QUARTER_TURNS, consensus, study
-from kiosk.tracking.with_depth import DepthFollower
-from poses.geometry import length
-from poses.skeleton import Array, Skeleton
-from poses.steadying import Steadier
+from kiosk.tracking.change_detector import ChangeDetector
+from kiosk.tracking.colour_follower import ColourFollower, detection_in_colour
+from kiosk.tracking.depth_follower import DepthFollower
+from kiosk.tracking.follower import Detection, Follower
+from kiosk.tracking.landmarker import Landmarker
+from kiosk.tracking.search import QUARTER_TURNS, consensus, search_photo
+from kiosk.tracking.search_schedule import SearchSchedule
+from poses.body.geometry import length
+from poses.body.skeleton import Array, Skeleton
+from poses.body.smoothing import Smoother
 
 # Even in a picture that has not changed, the networks run this often, so a slow drift is caught.
 _LONGEST_SKIP_S = 0.3
@@ -23,127 +27,129 @@ _LONGEST_SKIP_S = 0.3
 _SMALL_MOVE, _SLOW_SKIP_S = 0.015, 0.095
 # A picture that has not changed is next compared after that same tick. Slow motion is looked at as if at 30 fps.
 _SHORTEST_SKIP_S = 0.028
-# An empty room is searched when it changes, but no more often than the first, and no less than the second.
-_SEARCH_EVERY_S = (0.3, 3.0)
-# After a miss, it only glances at one quarter turn at a time, and searches in full when that shows someone.
-_GLANCE_EVERY_S = 0.18
-_SECOND_OPINION_EVERY_S = 1.0
-# How long the last skeleton stands in, marked as unseen: after a loss, and behind a passer-by.
-_LOST_S, _BLOCKED_S = 0.4, 4.0
+# The last skeleton stands in, marked as unseen, for this long after a loss,
+_LOST_S = 0.4
+# and for this long behind a passer-by.
+_BLOCKED_S = 4.0
+
+
+class _State(Enum):
+    EMPTY = auto()  # nobody is there
+    FOLLOWING = auto()  # the last look found the member
+    BLOCKED = auto()  # someone is passing in front of them
+    LOST = auto()  # the last look did not find them, but they were there a moment ago
 
 
 @dataclass(frozen=True, eq=False)
-class Tracked:
+class TrackedBody:
     skeleton: Skeleton
     pixels: Array | None  # (joints, 2) in the colour picture
 
 
-def track(source: Source) -> Iterator[tuple[Frame, Tracked | None]]:
-    tracker = _track_photo if source.still else Tracker()
+def track(source: Source, landmarker: Landmarker, body_fit: Network) -> Iterator[tuple[Frame, TrackedBody | None]]:
+    """Each frame with the member's body in it, or None when nobody is seen."""
+    tracker = partial(_track_photo, landmarker) if source.still else Tracker(landmarker, body_fit)
     return ((frame, tracker(frame)) for frame in source)
 
 
-def _track_photo(frame: Frame) -> Tracked | None:
+def _track_photo(landmarker: Landmarker, frame: Frame) -> TrackedBody | None:
     assert frame.colour is not None
-    sightings = study(blazepose(), frame.colour)
-    if not sightings:
+    candidates = search_photo(landmarker, frame.colour)
+    if not candidates:
         return None
-    found = found_in_colour(consensus(sightings), frame.time_s)
-    return Tracked(found.skeleton, found.pixels)
+    found = detection_in_colour(consensus(candidates), frame.time_s)
+    return TrackedBody(found.skeleton, found.pixels)
 
 
 class Tracker:
-    """For one source."""
+    """Follows one member through one source's frames."""
 
-    def __init__(self) -> None:
-        self._follower: Follower | None = None
-        self._last: Found | None = None
-        self._steadier = Steadier()
-        self._change: Change | None = None
-        self._seen_s = self._searched_s = self._blocked_s = self._next_s = float("-inf")
-        self._challenged = False
-        self._misses = 0  # searches since anyone was found
-        self._before_round: Change | None = None
+    def __init__(self, landmarker: Landmarker, body_fit: Network) -> None:
+        self._in_colour, self._with_depth = ColourFollower(landmarker), DepthFollower(landmarker, body_fit)
+        self._follower: Follower = self._in_colour
+        self._state, self._schedule, self._smoother = _State.EMPTY, SearchSchedule(), Smoother()
+        self._last: Detection | None = None  # None only while the room is empty
+        self._change: ChangeDetector | None = None  # of the picture around them, when they were last found
+        self._seen_s = self._blocked_s = self._next_look_s = float("-inf")
+        self._has_rival = False  # the last second opinion preferred someone else
 
-    def __call__(self, frame: Frame) -> Tracked | None:
+    def __call__(self, frame: Frame) -> TrackedBody | None:
         if frame.skeleton is not None:
-            return Tracked(self._steadier(frame.skeleton)[0], None)
-        whole_frame = frame.picture is not None and (frame.depth is None or frame.depth.image_mm is not None)
-        if whole_frame and frame.time_s < self._next_s and self._change:
-            self._seen_s = frame.time_s if self._last else self._seen_s
-        elif whole_frame and (picture := frame.colour) is not None:
-            self._look(frame, picture)
-        else:
-            whole_frame = False
-        unseen_s = frame.time_s - self._seen_s
-        if unseen_s > _BLOCKED_S or min(unseen_s, frame.time_s - self._blocked_s) > _LOST_S:
-            self._last = None
+            return TrackedBody(self._smoother(frame.skeleton)[0], None)
+        now_s, is_whole = frame.time_s, self._take_in(frame)
+        unseen_s = now_s - self._seen_s
+        if unseen_s > _BLOCKED_S or min(unseen_s, now_s - self._blocked_s) > _LOST_S:
+            self._forget()
         if self._last is None:
             return None
-        skeleton, order = self._steadier(replace(self._last.skeleton, time_s=frame.time_s))
-        if whole_frame and unseen_s > 0:
+        skeleton, order = self._smoother(replace(self._last.skeleton, time_s=now_s))
+        if is_whole and self._state is not _State.FOLLOWING:
             skeleton = replace(skeleton, confidence=skeleton.confidence * 0)
-        return Tracked(skeleton, self._last.pixels[order])
+        return TrackedBody(skeleton, self._last.pixels[order])
+
+    def _take_in(self, frame: Frame) -> bool:
+        """Look at the frame, or skip it undecoded. Returns false for one that has lost its picture or its depth."""
+        if frame.picture is None or (frame.depth and frame.depth.image_mm is None):
+            return False
+        is_following = self._state is _State.FOLLOWING
+        if frame.time_s < self._next_look_s and (is_following or self._schedule.waits_for_change):
+            self._seen_s = frame.time_s if is_following else self._seen_s
+        elif (picture := frame.colour) is not None:
+            self._look(frame, picture)
+        else:
+            return False
+        return True
 
     def _look(self, frame: Frame, picture: Array) -> None:
-        if self._follower is None or isinstance(self._follower, DepthFollower) != bool(frame.depth):
-            self._follower = DepthFollower(blazepose(), body_fit()) if frame.depth else ColourFollower(blazepose())
-            self._last = self._change = None  # staff may have switched to another camera
-        follower, last, now_s = self._follower, self._last, frame.time_s
-        self._next_s = now_s + _SLOW_SKIP_S
-        if last and self._change and not self._change.is_due(picture, now_s, _LONGEST_SKIP_S):
-            self._seen_s = now_s
-            return
-        if last and follower.is_blocked(frame, last):
-            self._blocked_s, self._change = now_s, None
-            return
-        found = follower.follow(frame, picture, last) if last else None
-        found = (
-            self._with_second_opinion(follower, frame, picture, found)
-            if found
-            else self._search(follower, frame, picture)
-        )
-        if found:
-            self._misses = 0
-            if not found.same_person:
-                self._steadier = Steadier()
-            self._next_s = now_s + max(_can_wait_s(last, found) if last else 0, _SHORTEST_SKIP_S)
-            self._last, self._seen_s, self._change = found, now_s, Change(picture, now_s, found.pixels)
-
-    def _search(self, follower: Follower, frame: Frame, picture: Array) -> Found | None:
-        soonest_s, latest_s = _SEARCH_EVERY_S
-        if self._last:
-            self._change = None
-        glancing = self._misses > 0
-        if frame.time_s - self._searched_s < (_GLANCE_EVERY_S if glancing else soonest_s) or (
-            self._change and not self._change.is_due(picture, frame.time_s, latest_s)
+        follower, now_s = self._with_depth if frame.depth else self._in_colour, frame.time_s
+        if follower is not self._follower:  # staff may switch to another camera
+            self._follower = follower
+            self._forget()
+        last, self._next_look_s = self._last, now_s + _SLOW_SKIP_S
+        if (
+            self._state is _State.FOLLOWING
+            and self._change
+            and not self._change.is_due(picture, now_s, _LONGEST_SKIP_S)
         ):
-            return None
-        self._searched_s = frame.time_s
-        turn = (self._misses - 1) % len(QUARTER_TURNS)
-        hopeful = not glancing or follower.find(frame, picture, self._last, [QUARTER_TURNS[turn]])
-        found = follower.find(frame, picture, self._last, QUARTER_TURNS) if hopeful else None
-        self._misses += 1
-        if not self._last:
-            # The room is watched for change from the start of a round of glances, but only once the round is over.
-            self._before_round = self._before_round if glancing and turn else Change(picture, frame.time_s)
-            self._change = self._before_round if not glancing or turn == len(QUARTER_TURNS) - 1 else None
+            self._seen_s = now_s
+        elif last and follower.is_blocked(frame, last):
+            self._state, self._blocked_s = _State.BLOCKED, now_s
+        elif last and (found := follower.follow(frame, picture, last)):
+            self._follow(self._with_second_opinion(frame, picture, found), picture, now_s)
+        elif found := self._search(frame, picture):
+            self._follow(found, picture, now_s)
+        elif last:
+            self._state = _State.LOST
+
+    def _follow(self, found: Detection, picture: Array, now_s: float) -> None:
+        self._schedule.reset()
+        if not found.same_person:
+            self._smoother = Smoother()
+        self._next_look_s = now_s + max(_can_wait_s(self._last, found) if self._last else 0, _SHORTEST_SKIP_S)
+        self._state, self._last, self._seen_s = _State.FOLLOWING, found, now_s
+        self._change = ChangeDetector(picture, now_s, found.pixels)
+
+    def _forget(self) -> None:
+        self._state, self._last = _State.EMPTY, None
+
+    def _search(self, frame: Frame, picture: Array) -> Detection | None:
+        find = partial(self._follower.find, frame, picture, self._last)
+        found = self._schedule.search(find, picture, frame.time_s, is_empty=self._state is _State.EMPTY)
         # A stranger does not take over from a member who was behind them a moment ago.
-        passing = found and self._last and not found.same_person and frame.time_s - self._blocked_s <= _LOST_S
-        return None if passing else found
+        was_blocked = self._last and frame.time_s - self._blocked_s <= _LOST_S
+        return None if found and was_blocked and not found.same_person else found
 
-    def _with_second_opinion(self, follower: Follower, frame: Frame, picture: Array, current: Found) -> Found:
-        """Another person must be the better choice twice running, so that one who walks through never is."""
-        if frame.time_s - self._searched_s < _SECOND_OPINION_EVERY_S or not follower.is_doubtful(current):
+    def _with_second_opinion(self, frame: Frame, picture: Array, current: Detection) -> Detection:
+        """Search afresh when in doubt. Another person must win twice running, so that one who walks by never does."""
+        if not (self._follower.is_doubtful(current) and self._schedule.allows_second_opinion(frame.time_s)):
             return current
-        self._searched_s = frame.time_s
-        candidate = follower.find(frame, picture, current, QUARTER_TURNS)
-        better = candidate is not None and follower.is_better(candidate, current)
-        challenged, self._challenged = self._challenged, better
-        return candidate if candidate and better and (candidate.same_person or challenged) else current
+        candidate = self._follower.find(frame, picture, current, QUARTER_TURNS)
+        is_better = candidate is not None and self._follower.is_better(candidate, current)
+        had_rival, self._has_rival = self._has_rival, is_better
+        return candidate if candidate and is_better and (candidate.same_person or had_rival) else current
 
 
-def _can_wait_s(before: Found, after: Found) -> float:
+def _can_wait_s(before: Detection, after: Detection) -> float:
     """It goes by the third fastest joint, since one or two may only be the network changing its mind."""
     moved = np.sort(length(after.pixels - before.pixels))[-3] / after.next_crop.side
     return min(_SMALL_MOVE * (after.skeleton.time_s - before.skeleton.time_s) / (moved + 1e-6), _SLOW_SKIP_S)

@@ -13,7 +13,7 @@ from typing import Protocol
 
 from kiosk.errors import KioskError
 from kiosk.locations import models_folder
-from kiosk.onnx_runtime import open_session
+from kiosk.system.onnx_runtime import open_session
 
 _WORDS_A_MINUTE = 155
 _PIPER_SLOWER = 1.1
@@ -67,7 +67,7 @@ class Piper:
         return f"Delete {self.model} to fetch it again, or set YOGA_KIOSK_VOICE=pyttsx3."
 
     def start(self) -> Speak:
-        session = open_session(self.model, lean=True)
+        session = open_session(self.model, low_memory=True)
         from piper import PiperConfig, PiperVoice, SynthesisConfig  # only now that the runtime's reporting is off
 
         config = PiperConfig.from_dict(json.loads(Path(f"{self.model}.json").read_bytes()))

@@ -12,6 +12,7 @@ from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 from kiosk.errors import KioskError
+from kiosk.system.atomic_write import replaced_whole
 from kiosk.voice.engines import Engine
 
 _TIMEOUT_S = 15.0
@@ -39,14 +40,9 @@ class Synthesiser:
         """From the cache, if it is there. A process that has died or stuck is replaced once."""
         path = self.path(text)
         if not path.is_file():
-            self._folder.mkdir(parents=True, exist_ok=True)
-            partial = path.with_suffix(f".{os.getpid()}.wav")
-            try:
+            with replaced_whole(path) as partial:
                 if not (self._ask(text, partial) or self._ask(text, partial)):
                     raise KioskError(f"The speech engine does not answer. {self._engine.remedy}")
-                partial.replace(path)
-            finally:
-                partial.unlink(missing_ok=True)
         return path
 
     def close(self) -> None:

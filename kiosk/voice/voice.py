@@ -1,32 +1,19 @@
-"""Speaks and chimes through `pygame.mixer`. It never waits, and without sound it only says why."""
+"""Speaks phrases one after another. It never waits, and without sound it only says why."""
 
 import time
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-import numpy as np
 import pygame
 
-from kiosk.errors import KioskError
-from kiosk.native_log import native_log_muted
-from kiosk.voice.rehearsal import Rehearsal
-from kiosk.voice.synthesis import Synthesiser
+from kiosk.voice.render_queue import RenderQueue
+from kiosk.voice.speaker import NO_SPEAKER, Speaker
 
 # A phrase that cannot start within this long no longer describes what the member is doing.
 _STALE_S = 6.0
-_RATE_HZ = 22050
-_BUFFER_SAMPLES = 512
-_CHIME_HZ = (659.3, 880.0)
-_SPEECH, _CHIME = 0, 1
-
-
-def open_mixer() -> None:
-    try:
-        with native_log_muted():
-            pygame.mixer.init(_RATE_HZ, -16, 1, _BUFFER_SAMPLES, allowedchanges=0)
-    except pygame.error as error:
-        raise KioskError("No audio device was found. Connect a speaker.") from error
+# The sound server may come up after the kiosk does, and a speaker may be plugged in at any time.
+_CHECK_SPEAKER_EVERY_S = 5.0
 
 
 class _Phrase(NamedTuple):
@@ -35,41 +22,39 @@ class _Phrase(NamedTuple):
 
 
 class Voice:
-    def __init__(self, synthesiser: Synthesiser) -> None:
-        self.muted = False
-        self._synthesiser, self._rehearsal = synthesiser, Rehearsal(synthesiser)
+    def __init__(self, renderer: RenderQueue, speaker: Speaker, clock: Callable[[], float] = time.monotonic) -> None:
+        self.muted, self.speaker = False, speaker
+        self._renderer, self._clock, self._checked_at = renderer, clock, clock()
         self._waiting: deque[_Phrase] = deque()
-        self._no_speaker: str | None = None
-        try:
-            open_mixer()
-        except KioskError as error:
-            self._no_speaker = str(error)
+
+    @property
+    def engine_trouble(self) -> str | None:
+        return self._renderer.trouble
 
     @property
     def trouble(self) -> str | None:
-        cause = self._no_speaker or self._rehearsal.trouble
+        cause = self.engine_trouble if self.speaker.is_open else NO_SPEAKER
         return cause and f"{cause} Carrying on with captions only."
 
     @property
     def is_busy(self) -> bool:
-        return bool(self._waiting) or (not self._no_speaker and pygame.mixer.Channel(_SPEECH).get_busy())
+        return bool(self._waiting) or self.speaker.is_speaking
 
     def prepare(self, texts: Iterable[str]) -> None:
         """Render phrases that may soon be wanted."""
-        if not self._no_speaker:
-            self._rehearsal.want([*(phrase.text for phrase in self._waiting), *texts])
+        self._renderer.want([*(phrase.text for phrase in self._waiting), *texts])
 
     def say(self, text: str, first: bool = False) -> None:
-        """After what is being said and, unless `first`, after what is waiting."""
-        if not (self.muted or self._no_speaker):
-            self._waiting.insert(0 if first else len(self._waiting), _Phrase(text, time.monotonic() + _STALE_S))
-            if not self._synthesiser.path(text).is_file():
+        """Speak after what is being said and, unless `first`, after what is waiting."""
+        if self.speaker.is_open and not self.muted:
+            self._waiting.insert(0 if first else len(self._waiting), _Phrase(text, self._clock() + _STALE_S))
+            if not self._renderer.rendered(text):
                 self.prepare([])
 
     def recite(self, texts: Iterable[str]) -> None:
-        """One after another, however long that takes, in place of anything else."""
+        """Speak them one after another, however long that takes, in place of anything else."""
         self.hush()
-        if not self._no_speaker:
+        if self.speaker.is_open:
             self._waiting += [_Phrase(text, float("inf")) for text in texts]
             self.prepare([])
 
@@ -78,32 +63,31 @@ class Voice:
         self._waiting = deque(phrase for phrase in self._waiting if phrase.text != text)
 
     def hush(self) -> None:
+        """Cut off what is being said, and drop what is waiting."""
         self._waiting.clear()
-        if not self._no_speaker:
-            pygame.mixer.Channel(_SPEECH).stop()
+        self.speaker.stop_speaking()
 
     def chime(self) -> None:
-        if not (self.muted or self._no_speaker):
-            seconds = np.arange(_RATE_HZ // 4) / _RATE_HZ
-            envelope = np.minimum(seconds * 200, 1) * np.exp(-16 * seconds)
-            notes = np.concatenate([np.sin(2 * np.pi * pitch * seconds) * envelope for pitch in _CHIME_HZ])
-            pygame.mixer.Channel(_CHIME).play(pygame.mixer.Sound(buffer=(notes * 9000).astype(np.int16).tobytes()))
+        if not self.muted:
+            self.speaker.chime()
 
     def update(self) -> None:
-        """Call this every frame."""
-        while self._waiting and time.monotonic() > self._waiting[0].stale_at:
-            self._waiting.popleft()
-        if not self._waiting or pygame.mixer.Channel(_SPEECH).get_busy():
+        """Start the next phrase, if it is time. Call this every frame."""
+        if self.speaker.is_speaking:
             return
-        path = self._synthesiser.path(self._waiting[0].text)
-        if path.is_file():
+        if self._clock() - self._checked_at >= _CHECK_SPEAKER_EVERY_S:
+            self._checked_at = self._clock()
+            self.speaker.reopen_if_needed()
+        while self._waiting and (self._clock() > self._waiting[0].stale_at or not self.speaker.is_open):
+            self._waiting.popleft()
+        if self._waiting and (path := self._renderer.rendered(self._waiting[0].text)):
             try:
-                pygame.mixer.Channel(_SPEECH).play(pygame.mixer.Sound(path))
+                self.speaker.speak(path)
                 self._waiting.popleft()
-            except (OSError, pygame.error):  # a power cut can leave the file empty
+            except (OSError, pygame.error):  # a failing disk can leave the file empty
                 path.unlink(missing_ok=True)
                 self.prepare([])
 
     def close(self) -> None:
-        self._rehearsal.close()
-        pygame.mixer.quit()
+        self._renderer.close()
+        self.speaker.close()

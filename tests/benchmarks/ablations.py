@@ -10,16 +10,16 @@ from pathlib import Path
 
 import numpy as np
 
-from gcn.compiling import eager
-from gcn.recogniser import opinion_of_photo
+from gcn.exporting import eager
+from gcn.recogniser import classify_photo
 from gcn.resgcn import N51, Design
 from kiosk.cli.train import real_files
-from kiosk.learning import evaluation, recipes
-from kiosk.learning.labelled_files import list_files
-from kiosk.learning.real_skeletons import skeletons_of
-from kiosk.learning.shards import load_shards, make_shards, shards_folder
+from kiosk.training import evaluation, recipes
+from kiosk.training.labelled_files import list_files
+from kiosk.training.real_skeletons import skeletons_of
+from kiosk.training.sample_cache import load_shards, make_shards, shards_folder
+from poses.body.skeleton import Skeleton
 from poses.families import FAMILIES
-from poses.skeleton import Skeleton
 
 SHARDS = range(100)
 DESIGNS = {
@@ -43,7 +43,7 @@ def main(training, held_out):
     for name, design in DESIGNS.items():
         network = recipes.train_resgcn(simulated, [] if name.startswith("simulated") else real, run, design)
         families = [
-            skeleton and FAMILIES[np.argmax(opinion_of_photo(eager(network), skeleton).families)]
+            skeleton and FAMILIES[np.argmax(classify_photo(eager(network), skeleton).families)]
             for skeleton in skeletons
         ]
         figures = evaluation.figures(list(map(evaluation.Answer, files, families)))

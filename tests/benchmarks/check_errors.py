@@ -8,11 +8,11 @@ from collections import defaultdict
 import numpy as np
 from tracked_samples import MEASURING, tracked_samples
 
-from kiosk.content import catalogue
-from kiosk.starters import starter_template
-from poses.doubt import forecast
-from poses.likeness import unlikeness_deg, with_likely_z
-from poses.skeleton import mirror_joints
+from kiosk.content.assets import catalogue
+from kiosk.content.starters import starter_template
+from poses.body.skeleton import mirror_joints
+from poses.grading.uncertainty import forecast
+from poses.recognition.similarity import difference_deg, with_likely_z
 
 # Views in which a measure is forecast to be far worse than this never speak, so they are not what is measured.
 PLAUSIBLE_DEG = 12.0
@@ -36,9 +36,9 @@ def main():
     ratios = defaultdict(lambda: ([], []))
     for slug, truth, *skeletons in tracked_samples(MEASURING):
         pose, forms = catalogue()[slug], starter_template(slug).forms
-        is_right = unlikeness_deg(mirror_joints(truth), forms).min() < unlikeness_deg(truth, forms).min()
+        is_right = difference_deg(mirror_joints(truth), forms).min() < difference_deg(truth, forms).min()
         for has_depth, skeleton in enumerate(skeletons):
-            if unlikeness_deg(skeleton.joints, truth) > NAMEABLE_DEG:
+            if difference_deg(skeleton.joints, truth) > NAMEABLE_DEG:
                 continue
             results = forecast(pose.probes, with_likely_z(skeleton.mirrored() if is_right else skeleton, forms))
             for key, probe in {probe.key: probe for probe in pose.probes if probe.key in results}.items():

@@ -17,20 +17,20 @@ import numpy as np
 from PIL import Image
 from tracked_samples import SWEEPING, tracked_samples
 
-from gcn.recogniser import opinion_of_photo
-from kiosk.coach.coach import Coach
-from kiosk.content import catalogue, error_scales
-from kiosk.networks import resgcn
+from gcn.recogniser import classify_photo
+from kiosk.coach.hold_detector import HoldDetector
+from kiosk.content.assets import catalogue, error_scales
+from kiosk.content.starters import starter_templates
+from kiosk.models.loading import resgcn
 from kiosk.pipeline import make_namer
 from kiosk.simulation.anny_bank import load_bank
+from kiosk.simulation.attempts import Attempt, named_fault
 from kiosk.simulation.body import Body
 from kiosk.simulation.camera import Mount
-from kiosk.simulation.practice import Attempt, named_fault
 from kiosk.simulation.scene import UNSEEN_BANK, Scene
-from kiosk.starters import starter_templates
-from poses.geometry import angle_deg
-from poses.likeness import line_directions
-from poses.skeleton import mirror_joints
+from poses.body.geometry import angle_deg
+from poses.body.skeleton import mirror_joints
+from poses.recognition.similarity import line_directions
 
 LIMB_JOINTS = ("ELBOW", "WRIST", "KNEE", "ANKLE", "HEEL")
 GRADED = [slug for slug, pose in catalogue().items() if not pose.rest]
@@ -57,7 +57,9 @@ def own_side(tried):
 def names_the_fault(hold, tried):
     side = tried.side if catalogue()[tried.slug].two_sided else None
     first = hold["cues"][0] if hold and hold["cues"] else {}
-    return (first.get("check"), first.get("text")) == (tried.fault.name, own_side(tried).say) and hold["side"] == side
+    return (first.get("check"), first.get("text")) == (tried.fault.name, own_side(tried).as_typed) and hold[
+        "side"
+    ] == side
 
 
 def share(label, outcomes, wanted=True):
@@ -71,7 +73,7 @@ class Sweep:
     def __init__(self, rng):
         self.rng, self.coach, self.samples = (
             rng,
-            Coach(make_namer(starter_templates()), error_scales),
+            HoldDetector(make_namer(starter_templates()), error_scales),
             defaultdict(list),
         )
         for slug, truth, _, depth in tracked_samples(SWEEPING):
@@ -87,7 +89,7 @@ class Sweep:
         alike = np.argsort(angle_deg(self.directions[tried.slug], line_directions(joints)).mean(axis=1))[:10]
         truth, tracked = self.samples[tried.slug][self.rng.choice(alike)]
         skeleton = replace(tracked, joints=joints + tracked.joints - truth)
-        return self.coach.photo(skeleton, opinion_of_photo(resgcn(), skeleton)).as_json(), skeleton
+        return self.coach.photo(skeleton, classify_photo(resgcn(), skeleton)).as_json(), skeleton
 
     def score(self, slugs, height_m=None, repeats=6, **changes):
         holds = [self.hold(attempt(slug, self.rng, **changes), height_m)[0] for slug in slugs for _ in range(repeats)]

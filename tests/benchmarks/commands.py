@@ -15,12 +15,11 @@ import pygame
 from PIL import Image
 
 from kiosk.capture.sources import open_file
-from kiosk.cli.shared import print_table
+from kiosk.cli.options_and_output import print_table
+from kiosk.content.starters import starter_templates
 from kiosk.locations import ASSETS
 from kiosk.simulation.demo_clip import write_clip
-from kiosk.starters import starter_templates
-from kiosk.store.database import open_database, writing
-from kiosk.store.templates import Templates
+from kiosk.store.store import open_store
 from tests.screens import furnish, tour
 from tests.studio import Recordings, open_studio
 
@@ -34,9 +33,9 @@ def prepare(folder, times):
         Image.fromarray(frames[number * 3].colour).save(folder / name)
     (folder / "index.csv").write_text("file,pose,family\n" + "".join(f"{name},warrior-2,standing\n" for name in photos))
     furnish(folder / "kiosk.db")
-    with open_database(folder / "kiosk.db") as db, writing(db):
+    with open_store(folder / "kiosk.db") as store, store.transaction():
         store, seated = (
-            Templates(db),
+            store.templates,
             [each for each in starter_templates() if each.pose.family in ("sitting", "twisting")],
         )
         for number in range(30 * times):
@@ -79,8 +78,8 @@ def time_pages(folder):
         took = {}
         for name in tour(studio):
             for surface in (pygame.Surface((1920, 1080)), pygame.display.get_surface()):
-                studio.wall.desk.display.stale, start = True, time.perf_counter()
-                studio.wall.frame([], surface)
+                studio.app.context.display.stale, start = True, time.perf_counter()
+                studio.app.frame([], surface)
                 took.setdefault(name, time.perf_counter() - start)
     slowest = max(took, key=took.get)
     return f"the slowest page of the screen ({slowest})", took[slowest]

@@ -18,16 +18,17 @@ import numpy as np
 
 from kiosk import pipeline
 from kiosk.capture.sources import open_file
-from kiosk.cli.shared import print_table
-from kiosk.coach.events import Hold, Named
-from kiosk.content import catalogue
-from kiosk.pipeline import make_namer, sights
-from kiosk.simulation.practice import random_attempt
+from kiosk.cli.options_and_output import print_table
+from kiosk.coach.events import Named
+from kiosk.content.assets import catalogue
+from kiosk.content.starters import starter_templates
+from kiosk.pipeline import make_namer, observe
+from kiosk.simulation.attempts import random_attempt
 from kiosk.simulation.scene import PasserBy, Scene
-from kiosk.starters import starter_templates
+from poses.body.geometry import angle_deg, joint_angles_deg, length
+from poses.body.skeleton import JOINT_COUNT, JOINT_NAMES, TWINS, Joint, add_midline
 from poses.families import FAMILIES, Phase
-from poses.geometry import angle_deg, joint_angles_deg, length
-from poses.skeleton import JOINT_COUNT, JOINT_NAMES, TWINS, Joint, add_midline
+from poses.results import Hold
 
 BLAZEPOSE_POINTS = [0, 7, 8, 11, 12, 13, 14, 15, 16, *range(23, 33)]
 BATCH = 5
@@ -107,7 +108,7 @@ def measure(path, kind, scene, attempt, rows, peer, namer):
 
 def recognition(path, namer, attempt, start_s, end_s):
     with contextlib.closing(open_file(Path(path))) as source:
-        events = list(pipeline.events(sights(source), namer))
+        events = list(pipeline.events(observe(source), namer))
     holds = [event for event in events if isinstance(event, Hold)]
     hold = max(holds, key=lambda each: min(each.end_s, end_s) - max(each.start_s, start_s), default=None)
     named_s = min(

@@ -1,58 +1,46 @@
-"""The real program on a scripted camera, for the screen and soak benchmarks. Only the device is a stand-in.
-
-Its pictures are a simulated member's, as JPEG and depth, and they go through the live source as a Kinect's do.
-"""
+"""The real program and the real pyk4a on a stand-in Kinect, for the screen and soak benchmarks."""
 
 import contextlib
 import os
-import pickle
 import subprocess
 import sys
+import tempfile
 import time
 from functools import partial
 from pathlib import Path
 
-import cv2
 import psutil
 import pygame
 
-from kiosk.capture import sources
-from kiosk.capture.frame import Frame, Undecoded
+from kiosk.app.kiosk_app import KioskApp
 from kiosk.cli.main import main
-from kiosk.errors import KioskError
-from kiosk.journeys.wall import Wall
+from tests.kinect_stand_in import StandIn
 
 
-class Camera:
-    """It plays the take that is on the mat to and fro, at `speed` times a real camera's rate."""
+class Room:
+    """Chooses what the stand-in shows: a take by its name, or None for nobody."""
 
-    take, unplugged, speed, takes = None, False, 1.0, None
+    def __init__(self, kinect, takes):
+        self.kinect, self._takes = kinect, takes
+        self.show(None)
 
-    def __init__(self):
-        self._count, self._due = 0, time.monotonic()
-        self.read()
+    def show(self, take):
+        self.kinect.become(self._takes[take or "empty"])
 
-    def read(self):
-        if Camera.unplugged:
-            raise KioskError("unplugged")
-        self._due = max(self._due + 1 / (30 * Camera.speed), time.monotonic() - 0.1)
-        time.sleep(max(self._due - time.monotonic(), 0))
-        frames = Camera.takes[Camera.take]
-        self._count += 1
-        jpeg, depth = frames[abs(self._count % (2 * len(frames) - 2 or 1) - len(frames) + 1)]
-        return lambda: Frame(0.0, Undecoded((1280, 720), partial(cv2.imdecode, jpeg, cv2.IMREAD_COLOR_RGB)), depth)
-
-    def close(self):
-        pass
+    def wait(self, seconds, take=...):
+        if take is not ...:
+            self.show(take)
+        end = time.monotonic() + seconds
+        while time.monotonic() < end:
+            yield
 
 
 def filmed(folder):
-    """The takes' file. They are rendered once, in another process, so that the simulator is never in the kiosk's."""
-    path = Path(folder, "takes.pickle")
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        subprocess.run([sys.executable, "-m", "tests.benchmarks.live", path], check=True)
-    return path
+    """Each take's recording, by name. They are rendered once, in another process, to keep this one small."""
+    if not Path(folder, "empty.mkv").exists():
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        subprocess.run([sys.executable, "-m", "tests.benchmarks.live", folder], check=True)
+    return {path.stem: path.resolve() for path in Path(folder).glob("*.mkv")}
 
 
 def family(pid):
@@ -60,50 +48,48 @@ def family(pid):
     return [psutil.Process(pid), *(each for each in psutil.Process(pid).children() if each.name() != "Xvfb")]
 
 
-def film(path):
+def film(folder):
+    from kiosk.simulation.attempts import Attempt
     from kiosk.simulation.camera import Mount
-    from kiosk.simulation.practice import Attempt
     from kiosk.simulation.scene import Scene
-    from tests.studio import TAKES, Recordings
-
-    def packed(frames):
-        return [(cv2.imencode(".jpg", frame.colour[..., ::-1])[1], frame.depth) for frame in frames]
+    from tests.studio import TAKES, empty_room
 
     staged = partial(Scene.staged, seed=3, fps=30, mount=Mount())
-    takes = {name: packed(staged([attempt], hold_s=0.3, sway_deg=0.3).frames()) for name, attempt in TAKES.items()}
-    takes["moving"] = packed(staged([Attempt("mountain"), Attempt("goddess")], hold_s=0.05).frames())
-    path.write_bytes(pickle.dumps(takes | {None: packed(Recordings()[None])}))
+    for name, attempt in TAKES.items():
+        staged([attempt], hold_s=0.3, sway_deg=0.3).record(folder / f"{name}.mkv")
+    scene = staged([Attempt("mountain"), Attempt("goddess")], hold_s=0.05)
+    scene.record(folder / "moving.mkv")
+    scene.record(folder / "empty.mkv", empty_room(scene))
 
 
-def run_kiosk(takes_file, database, script):
-    """`script` is a generator function of the `Wall`. It is stepped once a frame, and the kiosk stops with it."""
-    Camera.takes, sources.Kinect, frame, steps = pickle.loads(takes_file.read_bytes()), Camera, Wall.frame, []
+def run_kiosk(takes, database, script):
+    """`script` is a generator function of the `KioskApp` and the `Room`.
 
-    def stepped(wall, sights, surface):
-        drew = frame(wall, sights, surface)
-        steps[:] = steps or [script(wall)]
-        wall.wants_to_quit |= next(steps[0], "over") == "over"
+    It is stepped once a frame, and the kiosk stops with it.
+    """
+    frame, steps = KioskApp.frame, []
+
+    def stepped(app, observations, surface):
+        drew = frame(app, observations, surface)
+        steps[:] = steps or [script(app, room)]
+        app.wants_to_quit |= next(steps[0], "over") == "over"
         return drew
 
-    Wall.frame, sys.argv = stepped, ["yoga-kiosk", "--db", str(database), "run"]
-    with contextlib.suppress(SystemExit):
+    KioskApp.frame, sys.argv = stepped, ["yoga-kiosk", "--db", str(database), "run", "--source", "kinect"]
+    with tempfile.TemporaryDirectory() as folder, contextlib.suppress(SystemExit):
+        room = Room(StandIn(folder), takes)
+        room.kinect.load_here()
         main()
 
 
-def wait(seconds, take=...):
-    Camera.take, end = Camera.take if take is ... else take, time.monotonic() + seconds
-    while time.monotonic() < end:
-        yield
-
-
-def touch(wall, *labels):
+def touch(app, *labels):
     """Waits for each button to appear."""
     for label in labels:
         end = time.monotonic() + 20
-        while wall.desk.is_busy or not (
-            places := [box for box, each in wall.desk.display.buttons if each.label == label]
+        while app.context.is_busy or not (
+            places := [box for box, each in app.context.display.buttons if each.label == label]
         ):
-            assert time.monotonic() < end, f"{label!r} never appeared on {wall.desk.display.page}"
+            assert time.monotonic() < end, f"{label!r} never appeared on {app.context.display.page}"
             yield
         pygame.event.post(pygame.event.Event(pygame.MOUSEBUTTONDOWN, button=pygame.BUTTON_LEFT, pos=places[0].center))
         yield

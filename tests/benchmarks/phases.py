@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from numpy.lib.stride_tricks import sliding_window_view
 
-from gcn.windows import PHASE_WINDOW_FRAMES
-from kiosk.learning.phase_lessons import simulated_practices
-from kiosk.weights import phase_labeller
+from gcn.input_windows import PHASE_WINDOW_FRAMES
+from kiosk.models.torch_modules import phase_labeller
+from kiosk.training.phase_batches import simulated_practices
 from poses.families import PHASES, Phase
 
 SPEED, SPREAD = -5, -3  # columns of the features: across the picture, and of acceleration

@@ -19,16 +19,15 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from kiosk.cli.shared import print_table
-from kiosk.coach.events import Cue, Hold
-from kiosk.content import catalogue
-from kiosk.store.accounts import Accounts
-from kiosk.store.database import open_database
-from kiosk.store.history import Session, save_hold
+from kiosk.cli.options_and_output import print_table
+from kiosk.content.assets import catalogue
+from kiosk.store.history import Session
 from kiosk.store.roles import Role
+from kiosk.store.store import open_store
+from poses.body.skeleton import Joint
 from poses.families import FAMILIES, Family
-from poses.skeleton import Joint
-from tests.records import fill
+from poses.results import Cue, Hold
+from tests.records import fill, sql
 from tests.serving import PASSWORD, serving
 
 ROUNDS = 40
@@ -38,10 +37,10 @@ def save_holds(database, stop, results):
     """Five a second, which is a hundred times a kiosk's rate."""
     cue = Cue(3, "trunk-lean", "Bring your shoulders back over your hips.", 22, 0, 10, (Joint.PELVIS, Joint.NECK))
     hold, times = Hold(0, 20, Family.STANDING, "warrior-2", "left", 80, 1, (cue,)), []
-    with open_database(database) as db:
+    with open_store(database) as store:
         while not stop.wait(0.2):
             start = time.perf_counter()
-            save_hold(db, Session(), hold)
+            store.history.save_hold(Session(), hold)
             times.append(1000 * (time.perf_counter() - start))
     results.put(times)
 
@@ -61,17 +60,19 @@ class Browser:
         return re.search(r'name="csrf_token" value="([^"]+)"', self.open(path).read().decode())[1]
 
 
-def addresses(db, rng):
+def addresses(store, rng):
     """One of each kind, at random."""
 
     def any_row(query, table):
-        return db.execute(
-            f"{query} where {table}.rowid >= abs(random()) % (select max(rowid) from {table}) limit 1"
-        ).fetchone()
+        return (
+            sql(store)
+            .execute(f"{query} where {table}.rowid >= abs(random()) % (select max(rowid) from {table}) limit 1")
+            .fetchone()
+        )
 
     member, number = any_row("select id, number from members", "members")
     session, hold = any_row("select session, hold from cues join holds on holds.id = hold", "cues")
-    [keenest] = db.execute("select id from members order by number limit 1").fetchone()
+    [keenest] = sql(store).execute("select id from members order by number limit 1").fetchone()
     pose, family, day = (
         rng.choice(list(catalogue())),
         rng.choice(FAMILIES),
@@ -98,10 +99,10 @@ def addresses(db, rng):
     }
 
 
-def time_pages(browser, db, rounds):
+def time_pages(browser, store, rounds):
     times, rng = defaultdict(list), random.Random(0)
     for _ in range(rounds):
-        for name, path in addresses(db, rng).items():
+        for name, path in addresses(store, rng).items():
             start = time.perf_counter()
             browser.open(path).read()
             times[name].append(1000 * (time.perf_counter() - start))
@@ -149,20 +150,20 @@ def time_commands(database):
 def main(folder, member_count=10_000, hold_count=1_000_000):
     database, report = Path(folder, "kiosk.db"), []
     if not database.exists():
-        with open_database(database) as db:
-            db.execute("pragma cache_size = -1000000")
-            fill(db, int(member_count), int(hold_count))
-            Accounts(db).add("Manager", Role.MANAGER, PASSWORD)
+        with open_store(database) as store:
+            sql(store).execute("pragma cache_size = -1000000")
+            fill(store, int(member_count), int(hold_count))
+            store.accounts.add("Manager", Role.MANAGER, PASSWORD)
     spawn = multiprocessing.get_context("spawn")
     stop, results = spawn.Event(), spawn.Queue()
     saver = spawn.Process(target=save_holds, args=(database, stop, results), daemon=True)
-    with serving(database) as (address, server), open_database(database) as db:
+    with serving(database) as (address, server), open_store(database) as store:
         saver.start()
         browser = Browser(address)
-        alone = time_pages(browser, db, ROUNDS)
+        alone = time_pages(browser, store, ROUNDS)
         exporter = threading.Thread(target=export, args=(address, server, report))
         exporter.start()
-        meanwhile = time_pages(browser, db, ROUNDS // 4)
+        meanwhile = time_pages(browser, store, ROUNDS // 4)
         exporter.join()
         stop.set()
         saves = results.get()

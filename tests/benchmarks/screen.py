@@ -5,7 +5,6 @@ python -m tests.benchmarks.screen FOLDER [WIDTHxHEIGHT]    (FOLDER keeps the ren
 
 import contextlib
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -17,12 +16,12 @@ import psutil
 import pygame
 from PIL import ImageGrab
 
-from kiosk.coach.cueing import Cueing
-from kiosk.coach.events import Cue
+from kiosk.coach.cue_policy import CuePolicy
 from kiosk.locations import ASSETS
 from kiosk.screen.theme import NIGHT
 from kiosk.voice.voice import Voice
-from tests.benchmarks.live import family, filmed, run_kiosk, touch, virtual_screen, wait
+from poses.results import Cue
+from tests.benchmarks.live import family, filmed, run_kiosk, touch, virtual_screen
 
 BUFFER_MS = 1000 * 512 / 22050
 
@@ -64,10 +63,10 @@ def share_of_a_core(steps):
 
 def time_cues():
     """From the coach's decision to the mixer being given the sound."""
-    decided, delays, hear, update = {}, [], Cueing.hear, Voice.update
+    decided, delays, respond, update = {}, [], CuePolicy.respond, Voice.update
 
-    def heard(*arguments):
-        events = hear(*arguments)
+    def responded(*arguments):
+        events = respond(*arguments)
         decided.update({event.text: time.perf_counter() for event in events if isinstance(event, Cue)})
         return events
 
@@ -76,23 +75,23 @@ def time_cues():
         for text in decided.keys() - {phrase.text for phrase in voice._waiting}:
             delays.append(1000 * (time.perf_counter() - decided.pop(text)))
 
-    Cueing.hear, Voice.update = heard, updated
+    CuePolicy.respond, Voice.update = responded, updated
     return delays
 
 
-def script(wall):
+def script(app, room):
     delays, flips, flip = time_cues(), [], pygame.display.flip
-    yield from wait(15, None)
-    idle = yield from share_of_a_core(wait(30))
+    yield from room.wait(15, None)
+    idle = yield from share_of_a_core(room.wait(30))
     pygame.display.flip = lambda: (flip(), flips.append(time.perf_counter()))
-    yield from touch(wall, "Start as a guest", "None of these", "Free practice")
-    yield from wait(8, "standing")
+    yield from touch(app, "Start as a guest", "None of these", "Free practice")
+    yield from room.wait(8, "standing")
     flips.clear()
 
     def practise():
         for fault in ("warrior leaning", "warrior caving") * 3:
             for seconds, take in ((6, "moving"), (7, fault), (4, "warrior left"), (3, "bridge")):
-                yield from wait(seconds, take)
+                yield from room.wait(seconds, take)
 
     busy = yield from share_of_a_core(practise())
     frames_ms = 1000 * np.diff(flips)
@@ -107,10 +106,8 @@ def main(folder, size="1920x1080"):
     with tempfile.TemporaryDirectory() as scratch, virtual_screen(size):
         first, again = (welcome_s(Path(scratch, "kiosk.db")) for _ in range(2))
         print(f"the welcome screen shows in {again:.1f} s, or {first:.1f} s with a new database")
-        first = peak_memory_mb(Path(scratch, "kiosk.db"), Path(scratch, "cache"))
-        shutil.rmtree(Path(scratch, "cache/speech"))
-        again = peak_memory_mb(Path(scratch, "kiosk.db"), Path(scratch, "cache"))
-        print(f"peak memory while speech is rendered: {again:.0f} MB, or {first:.0f} MB while the networks compile too")
+        peak = peak_memory_mb(Path(scratch, "kiosk.db"), Path(scratch, "cache"))
+        print(f"peak memory while speech is rendered: {peak:.0f} MB")
         run_kiosk(takes, Path(scratch, "kiosk.db"), script)
 
 

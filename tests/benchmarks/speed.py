@@ -15,28 +15,29 @@ import numpy as np
 import torch
 
 from gcn import recogniser
-from gcn.compiling import eager
-from kiosk import networks, weights
-from kiosk.capture import kinect_sdk, video
+from gcn.exporting import eager
+from kiosk.capture import video
+from kiosk.capture.kinect import sdk_conversion
 from kiosk.capture.sources import open_file
-from kiosk.cli.shared import print_table
-from kiosk.coach.coach import Coach
-from kiosk.content import error_scales
-from kiosk.pipeline import make_namer, sights
-from kiosk.starters import starter_templates
-from kiosk.tracking import blazepose, change, tracker, with_depth
+from kiosk.cli.options_and_output import print_table
+from kiosk.coach.hold_detector import HoldDetector
+from kiosk.content.assets import error_scales
+from kiosk.content.starters import starter_templates
+from kiosk.models import blazepose, loading, torch_modules
+from kiosk.pipeline import make_namer, observe
+from kiosk.tracking import change_detector, depth_follower, tracker
 
 # Each stage's time leaves out that of the stages inside it. What is in none of them is reading the file.
 STAGES = {
-    "converting to RGB": [(video.Video, "_rgb"), (kinect_sdk.Converter, "_rgb")],
-    "looking for change": [(change.Change, "__init__"), (change.Change, "is_due")],
+    "converting to RGB": [(video.Video, "_rgb"), (sdk_conversion.Converter, "_rgb")],
+    "looking for change": [(change_detector.ChangeDetector, "__init__"), (change_detector.ChangeDetector, "is_due")],
     "detector": [(blazepose.BlazePose, "detect")],
     "landmarks": [(blazepose.BlazePose, "locate")],
-    "depth and body fit": [(with_depth.DepthFollower, name) for name in ("_fit", "find", "is_blocked")],
-    "steadying, and the rest of tracking": [(tracker.Tracker, "__call__")],
+    "depth and body fit": [(depth_follower.DepthFollower, name) for name in ("_fit", "find", "is_blocked")],
+    "smoothing, and the rest of tracking": [(tracker.Tracker, "__call__")],
     "phases": [(recogniser.Recogniser, "__call__")],
     "ResGCN": [(recogniser, "classify")],
-    "naming, grading and cueing": [(Coach, "see")],
+    "naming, grading and cueing": [(HoldDetector, "see")],
 }
 
 
@@ -64,11 +65,11 @@ def time_stages():
 
 def analyze(file, namer):
     """CPU seconds, and each frame's milliseconds from being read to its events."""
-    coach, waits, start = Coach(namer, error_scales), [], time.process_time()
+    coach, waits, start = HoldDetector(namer, error_scales), [], time.process_time()
     with contextlib.closing(open_file(Path(file))) as source:
         before = time.perf_counter()
-        for sight in sights(source):
-            coach.see(sight)
+        for observation in observe(source):
+            coach.see(observation)
             waits.append(1000 * (time.perf_counter() - before))
             before = time.perf_counter()
     return time.process_time() - start, waits
@@ -77,7 +78,7 @@ def analyze(file, namer):
 def compare_resgcn():
     torch.set_num_threads(1)
     window = np.random.default_rng(0).normal(size=(1, 8, 22, 3)).astype(np.float32)
-    plain, compiled = eager(weights.resgcn()), networks.resgcn()
+    plain, compiled = eager(torch_modules.resgcn()), loading.resgcn()
     plain_ms, compiled_ms = (
         1000 * np.median(timeit.repeat(lambda n=n: n(window), number=1, repeat=300)) for n in (plain, compiled)
     )
@@ -87,7 +88,7 @@ def compare_resgcn():
 
 def main(files):
     namer, theirs, rows = make_namer(starter_templates()), harness.peer(files), []
-    networks.load_all()
+    loading.load_all()
     spent = time_stages()
     for file in files:
         rows.append((Path(file).name, theirs[file]["cpu_s"], *analyze(file, namer)))

@@ -5,13 +5,13 @@ import os
 import numpy as np
 import torch
 
-from kiosk.content import catalogue
-from kiosk.learning.body_fit_lessons import BodyFitLessons
-from kiosk.learning.shards import load_shards, make_shards, shards_folder
-from kiosk.tracking.colour_only import confidence_in_colour
-from kiosk.tracking.with_depth import skeleton_from_fit
-from kiosk.weights import body_fit
-from poses.skeleton import Skeleton, add_midline
+from kiosk.content.assets import catalogue
+from kiosk.models.torch_modules import body_fit
+from kiosk.tracking.colour_follower import confidence_in_colour
+from kiosk.tracking.depth_follower import skeleton_from_fit
+from kiosk.training.body_fit_batches import BodyFitBatches
+from kiosk.training.sample_cache import load_shards, make_shards, shards_folder
+from poses.body.skeleton import Skeleton, add_midline
 
 # One half measures the checks' errors, and the other is for sweeping the grader.
 MEASURING, SWEEPING = range(10_000, 10_044), range(10_044, 10_083)
@@ -22,7 +22,7 @@ def tracked_samples(shards):
     samples = load_shards(sorted(make_shards(shards_folder(), shards, os.cpu_count())))
     wanted = np.isin(samples["slug"], list(catalogue())) & samples["present"]
     samples = {name: values[wanted] for name, values in samples.items()}
-    fit = BodyFitLessons(samples, torch.device("cpu")).fit_all(body_fit())
+    fit = BodyFitBatches(samples, torch.device("cpu")).fit_all(body_fit())
     for row, (slug, clues, turn) in enumerate(
         zip(samples["slug"], samples["clues"], samples["room_from_view"], strict=True)
     ):

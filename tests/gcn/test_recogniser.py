@@ -1,17 +1,17 @@
 import numpy as np
 import pytest
 
-from gcn.recogniser import Recogniser, opinion_of_photo
-from kiosk.content import catalogue
-from kiosk.networks import phase_labeller, resgcn
+from gcn.recogniser import Recogniser, classify_photo
+from kiosk.content.assets import catalogue
+from kiosk.content.starters import starter_templates
+from kiosk.models.loading import phase_labeller, resgcn
 from kiosk.pipeline import make_namer
+from kiosk.simulation.attempts import Attempt
 from kiosk.simulation.motion import Performance
-from kiosk.simulation.practice import Attempt
-from kiosk.starters import starter_templates
+from poses.authoring.from_takes import make_template
+from poses.body.rig import AVERAGE_BODY
+from poses.body.skeleton import Skeleton
 from poses.families import FAMILIES, Family, Phase
-from poses.reference import make_template
-from poses.rig import AVERAGE_BODY
-from poses.skeleton import Skeleton
 from poses.template import Pose
 
 
@@ -51,7 +51,7 @@ def namer():
 
 
 def match(namer, skeleton):
-    return namer.match(skeleton, opinion_of_photo(resgcn(), skeleton))
+    return namer.match(skeleton, classify_photo(resgcn(), skeleton))
 
 
 @pytest.mark.parametrize("slug", catalogue())
@@ -60,7 +60,7 @@ def test_every_pose_is_named_on_its_right_side_from_another_heading(slug, posed,
     found, pose = match(namer, body), catalogue()[slug]
     assert (found.template.pose.slug, found.side) == (slug, "right" if pose.two_sided else None)
     assert found.chance > 0.8
-    assert FAMILIES[opinion_of_photo(resgcn(), body).families.argmax()] is pose.family
+    assert FAMILIES[classify_photo(resgcn(), body).families.argmax()] is pose.family
 
 
 @pytest.mark.parametrize("slug", ["plank", "headstand", "eagle", "table"])

@@ -5,13 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gcn.blocks import Block, PartAtt
-from gcn.compiling import eager
+from gcn.exporting import eager
 from gcn.graph import hop_adjacency
 from gcn.resgcn import Design, ResGCN
 from gcn.streams import Streams
-from kiosk import networks, weights
-from poses.geometry import yaw_matrix
-from poses.skeleton import JOINT_COUNT, Joint
+from kiosk.models import loading, torch_modules
+from poses.body.geometry import yaw_matrix
+from poses.body.skeleton import JOINT_COUNT, Joint
 
 
 def streams(joints):
@@ -63,7 +63,7 @@ def test_every_weight_of_an_ablation_is_used(design):
 
 
 @pytest.mark.parametrize("name", ["resgcn", "phase_labeller", "body_fit"])
-def test_a_compiled_network_gives_its_modules_answers(name, posed):
+def test_a_shipped_graph_gives_its_torch_modules_answers(name, posed):
     rng = np.random.default_rng(0)
     inputs = {
         "resgcn": [posed("tree").joints + rng.normal(0, 0.02, (1, 8, JOINT_COUNT, 3))],
@@ -74,6 +74,6 @@ def test_a_compiled_network_gives_its_modules_answers(name, posed):
             np.array([[2.8, 1, 0.1, 1.1]]),
         ],
     }[name]
-    compiled, plain = getattr(networks, name)()(*inputs), eager(getattr(weights, name)())(*inputs)
+    compiled, plain = getattr(loading, name)()(*inputs), eager(getattr(torch_modules, name)())(*inputs)
     for ours, theirs in zip(compiled, plain, strict=True):
         assert ours == pytest.approx(theirs, abs=1e-3)

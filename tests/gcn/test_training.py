@@ -4,6 +4,7 @@ import torch
 
 from gcn.metrics import Confusion, best_temperature, calibration_error
 from gcn.training import Schedule, train
+from kiosk.training.saving import CheckpointFile
 
 
 def fit_line(checkpoint=None, stop_at=None):
@@ -15,7 +16,7 @@ def fit_line(checkpoint=None, stop_at=None):
         return (model(x) - 3 * x).square().mean()
 
     reports = []
-    for done, _ in train(model, loss, Schedule(700, 4, 0.02, 0), 1, checkpoint):
+    for done, _ in train(model, loss, Schedule(700, 4, 0.02, 0), 1, checkpoint and CheckpointFile(checkpoint)):
         reports.append(done)
         if done == stop_at:
             break

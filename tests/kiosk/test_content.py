@@ -3,15 +3,17 @@ from itertools import combinations
 
 import pytest
 
-from kiosk.content import catalogue, error_scales, flows
-from kiosk.starters import starter_template
+from kiosk.coach.what_to_say import instructions
+from kiosk.content.assets import catalogue, error_scales, flows
+from kiosk.content.starters import starter_template
+from poses.authoring.editing import require_sound
+from poses.authoring.wording_rules import objections
+from poses.body.skeleton import Joint, Skeleton
 from poses.cautions import Caution
-from poses.editing import require_sound
+from poses.classes.flows import minutes
+from poses.classes.planning import plan, suitable_pose
 from poses.families import Family
-from poses.flows import minutes, plan, suitable
-from poses.grading import grade
-from poses.never_say import objections
-from poses.skeleton import Joint, Skeleton
+from poses.grading.scoring import grade
 
 SIX = set(Family) - {Family.OTHER}
 CAUTION_SETS = [set(each) for size in (0, 1, 2, 3, len(Caution)) for each in combinations(Caution, size)]
@@ -49,17 +51,17 @@ def test_no_flow_offers_a_pose_that_the_cautions_or_the_level_rule_out():
                 for step in steps:
                     assert not cautions & set(step.pose.skip) and step.pose.level <= level
                     assert step.easier == bool(cautions & set(step.pose.care))
-                    sentences |= {(step.pose.slug, sentence) for sentence in step.instructions}
+                    sentences |= {(step.pose.slug, sentence) for sentence in step.way_in}
     assert [
         each for slug, text in sentences for each in objections(catalogue()[slug].model_copy(update={"enter": text}))
     ] == []
 
 
 def test_a_substitute_is_checked_too():
-    assert suitable("camel", catalogue(), [], 3).slug == "camel"
-    assert suitable("camel", catalogue(), [Caution.KNEE], 3).slug == "bridge"
-    assert suitable("camel", catalogue(), [Caution.NECK], 3).slug == "corpse"
-    assert suitable("camel", catalogue(), [Caution.NO_FLOOR], 3).slug == "mountain"
+    assert suitable_pose("camel", catalogue(), [], 3).slug == "camel"
+    assert suitable_pose("camel", catalogue(), [Caution.KNEE], 3).slug == "bridge"
+    assert suitable_pose("camel", catalogue(), [Caution.NECK], 3).slug == "corpse"
+    assert suitable_pose("camel", catalogue(), [Caution.NO_FLOOR], 3).slug == "mountain"
 
 
 def test_no_floor_work_keeps_every_hand_knee_and_hip_off_the_mat(posed):
@@ -74,7 +76,7 @@ def test_the_flows_last_five_to_twenty_minutes_and_do_both_sides():
     assert {step.pose.family for step in plan(flows()["all-families"], catalogue(), level=1)} == SIX
     assert plan(flows()["standing"], catalogue(), [Caution.NO_FLOOR]) == plans["standing"]
     left, right = (step for step in plans["standing"] if step.pose.slug == "warrior-2")
-    assert "left knee" in left.instructions[0] and "right knee" in right.instructions[0]
+    assert "left knee" in instructions(left)[0].text and "right knee" in instructions(right)[0].text
 
 
 def test_every_easier_form_has_its_own_way_in_and_a_figure_that_passes_its_checks():

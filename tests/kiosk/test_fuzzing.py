@@ -12,18 +12,18 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from kiosk.capture import kinect_writer
+from kiosk.capture.kinect import writer
 from kiosk.capture.sources import open_file
+from kiosk.content.pose_packs import read_pack, write_pack
+from kiosk.content.starters import starter_template
 from kiosk.errors import KioskError
 from kiosk.pipeline import holds, make_namer
-from kiosk.pose_packs import read_pack, write_pack
 from kiosk.staff.figures import figure_png
 from kiosk.staff.member_file import read_member_file
-from kiosk.starters import starter_template
-from kiosk.store.database import open_database
-from kiosk.store.settings import choose_backups, read_settings
-from poses.grading import grade
-from poses.skeleton import LANDMARKS, Joint
+from kiosk.store.backups import BackupPlan
+from kiosk.store.store import open_store
+from poses.body.skeleton import LANDMARKS, Joint
+from poses.grading.scoring import grade
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 fuzzing = settings(
@@ -97,10 +97,10 @@ def test_skeleton_json(tmp_path, posed, namer, data):
 @given(st.data())
 def test_calibration(tmp_path, recordings, namer, monkeypatch, data):
     frame = recordings["warrior left"][0]
-    text = damaged(data, json.loads(kinect_writer._calibration_json(frame.depth.calibration)))
+    text = damaged(data, json.loads(writer._calibration_json(frame.depth.calibration)))
     with monkeypatch.context() as patch:
-        patch.setattr(kinect_writer, "_calibration_json", lambda _: text)
-        kinect_writer.write_recording(tmp_path / "take.mkv", [frame])
+        patch.setattr(writer, "_calibration_json", lambda _: text)
+        writer.write_recording(tmp_path / "take.mkv", [frame])
     with contextlib.suppress(KioskError), contextlib.closing(open_file(tmp_path / "take.mkv")) as source:
         assert list(holds(source, namer)) == []
 
@@ -110,13 +110,13 @@ def test_calibration(tmp_path, recordings, namer, monkeypatch, data):
 def test_settings(tmp_path, folder, days, inside):
     """No folder is made outside the test's own."""
     folder = folder and f"{f'{tmp_path}/' * inside}x{folder.replace('..', '')}"
-    with open_database(tmp_path / "kiosk.db") as db:
-        before = read_settings(db)
+    with open_store(tmp_path / "kiosk.db") as store:
+        before = store.backups.settings()
         try:
-            choose_backups(db, folder, days)
+            store.backups.make(BackupPlan.typed(before, folder, days))
         except KioskError:
-            assert read_settings(db) == before
-        after = read_settings(db)
+            assert store.backups.settings() == before
+        after = store.backups.settings()
     assert 1 <= after.keep_days <= 3650 and (
         after.backup_folder == before.backup_folder or after.backup_folder.is_dir()
     )

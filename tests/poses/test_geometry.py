@@ -3,9 +3,9 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from poses.geometry import angle_deg, best_yaw_rad, frame_from, joint_angles_deg, length, unit, yaw_matrix
-from poses.rig import AVERAGE_BODY, SEGMENT_COUNT, Posture
-from poses.skeleton import JOINT_COUNT, Joint, Skeleton, mirror_joints
+from poses.body.geometry import angle_deg, best_yaw_rad, frame_from, joint_angles_deg, length, unit, yaw_matrix
+from poses.body.rig import AVERAGE_BODY, SEGMENT_COUNT, Posture
+from poses.body.skeleton import JOINT_COUNT, Joint, Skeleton, mirror_joints
 
 vectors = st.tuples(*[st.floats(-5, 5)] * 3).map(np.array).filter(lambda vector: length(vector) > 0.1)
 

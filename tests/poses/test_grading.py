@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
-from kiosk.content import catalogue
-from kiosk.starters import starter_template
-from poses.geometry import yaw_matrix
-from poses.grading import grade
-from poses.skeleton import JOINT_COUNT, Joint, Skeleton
+from kiosk.content.assets import catalogue
+from kiosk.content.starters import starter_template
+from poses.body.geometry import yaw_matrix
+from poses.body.skeleton import JOINT_COUNT, Joint, Skeleton
+from poses.grading.scoring import grade
 
 GRADED = [slug for slug, pose in catalogue().items() if not pose.rest]
 WARRIOR_CHECKS = ["knee-caves", "knee-overshoots", "trunk-lean", "arms-level"]
@@ -52,7 +52,7 @@ def test_the_right_side_gets_its_own_limb_and_words(posed):
     [caving] = grade(starter_template("warrior-2"), posed("warrior-2", "knee-caves", side="right"), "right").faults
     assert Joint.RIGHT_KNEE in caving.check.joints
     leaning, *_ = grade(starter_template("mountain"), posed("mountain", "trunk-lean", side="right")).faults
-    assert "shoulders to the left" in leaning.check.say
+    assert "shoulders to the left" in leaning.check.as_typed
 
 
 def test_a_hidden_limb_draws_no_cue_and_no_penalty(posed):

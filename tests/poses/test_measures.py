@@ -7,12 +7,12 @@ toward the head when prone and toward the feet when supine.
 import numpy as np
 import pytest
 
-from kiosk.content import stances
-from kiosk.starters import starter_template
-from poses.grading import grade
-from poses.posing import pose_body
-from poses.rig import AVERAGE_BODY
-from poses.skeleton import JOINT_NAMES, Joint, Skeleton, add_midline
+from kiosk.content.assets import stances
+from kiosk.content.starters import starter_template
+from poses.body.posing import pose_body
+from poses.body.rig import AVERAGE_BODY
+from poses.body.skeleton import JOINT_NAMES, Joint, Skeleton, add_midline
+from poses.grading.scoring import grade
 
 UPPER_BODY = ("head", "ear", "shoulder", "elbow", "wrist")
 HEAD = ("head", "ear")
@@ -51,4 +51,4 @@ def test_a_cue_asks_for_the_way_back(slug, parts, push_m, words):
     joints = pose_body(stances()[slug].full, AVERAGE_BODY).joints(AVERAGE_BODY)
     pushed = joints + np.outer([name.endswith(parts) for name in JOINT_NAMES], push_m)
     faults = grade(starter_template(slug), Skeleton.exact(add_midline(pushed[Joint.HEAD :]))).faults
-    assert words in faults[0].check.say
+    assert words in faults[0].check.as_typed

@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kiosk.content import catalogue, stances
-from poses.geometry import length
-from poses.posing import pose_body
-from poses.rig import AVERAGE_BODY, SEGMENT_COUNT, Posture, clearances_m
-from poses.skeleton import PARENTS, Joint, mirror_joints
+from kiosk.content.assets import catalogue, stances
+from poses.body.geometry import length
+from poses.body.posing import pose_body
+from poses.body.rig import AVERAGE_BODY, SEGMENT_COUNT, Posture, clearances_m
+from poses.body.skeleton import PARENTS, Joint, mirror_joints
 
 LIMB_ENDS = [*range(Joint.LEFT_ELBOW, Joint.LEFT_HIP), *range(Joint.LEFT_KNEE, len(Joint))]
 

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
+from kiosk.coach.what_to_say import cues_of
 from kiosk.locations import default_database
-from kiosk.store.accounts import Accounts
-from kiosk.store.database import open_database
-from kiosk.store.library import Library
-from kiosk.store.members import Members
+from kiosk.store.store import open_store
 from poses.cautions import Caution
+from poses.template import Part
+from tests.records import sql
 
 HERE = Path(__file__).parent
 
@@ -43,10 +43,10 @@ def test_its_history_and_poses_read_as_they_did(cli, database):
 
 
 def test_its_people_flows_flags_and_erasures_are_all_there(cli, database, tmp_path):
-    with open_database(database) as db:
-        member, manager, library = Members(db).sign_in("417", "2468"), Accounts(db).all()[0], Library.read(db)
-        assert Accounts(db).log_in("Test Manager", "correct horse") and Accounts(db).pin_is_right(manager, "1357")
-        assert list(db.execute("select flagged_by from cues")) == [("Test Manager",)]
+    with open_store(database) as store:
+        member, manager, library = store.members.sign_in("417", "2468"), store.accounts.all()[0], store.library()
+        assert store.accounts.log_in("Test Manager", "correct horse") and store.accounts.pin_is_right(manager, "1357")
+        assert list(sql(store).execute("select flagged_by from cues")) == [("Test Manager",)]
     assert (member.name, member.level, member.cautions, member.consented) == ("Zoë Test", 2, {Caution.GLAUCOMA}, True)
     assert (library.flows["short"].steps, library.hidden_flows) == ((("boat", 10), ("high-plank", 10)), {"hips"})
     own = {slug: template.version for slug, template in library.templates.items() if not template.shipped}
@@ -74,3 +74,11 @@ def test_its_weights_folder_is_used(command, leaning_clip):
         command("analyze", leaning_clip, "--json", YOGA_KIOSK_WEIGHTS=each) for each in (None, HERE / "weights")
     )
     assert json.loads(theirs.stdout)["holds"][0]["pose"] == "warrior-2" and theirs.stderr == ours.stderr == ""
+
+
+def test_its_sentences_swap_only_sides_and_its_cues_have_their_arrows(database):
+    with open_store(database) as store:
+        templates, (_, [hold, *_]) = store.library().templates, next(store.history.sessions())
+    assert "Bend your right knee to a right angle." in cues_of(templates["warrior-2"].pose)
+    assert templates["mountain"].pose.checks[0].moves is Part.CHEST  # its words, "Bring your torso upright", name none
+    assert hold.cues[0].broken_check(templates["warrior-2"].pose, hold.side).as_typed == hold.cues[0].text

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pygame import FRect
 
 from kiosk.screen.canvas import Align, Button, Canvas, cut, grid
-from kiosk.screen.mannequin import draw_figure
+from kiosk.screen.figure import draw_figure
 from kiosk.screen.pages.page import FOOTER, Action, Form
 from kiosk.screen.theme import CALM, GAP, NIGHT, PANEL, PAPER, QUIET, SMALL
-from poses.skeleton import Array
+from poses.body.skeleton import Array
 
 _TALLEST = 440
 

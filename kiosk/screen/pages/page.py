@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from pygame import FRect
 
-from kiosk.coach.sight import Sight
+from kiosk.coach.observation import Observation
 from kiosk.screen.canvas import Button, Canvas, cut
 from kiosk.screen.theme import HEADING, LABEL, NOTICE, QUIET
 
@@ -20,7 +20,7 @@ class Page:
     def draw(self, canvas: Canvas) -> None:
         raise NotImplementedError
 
-    def see(self, sight: Sight) -> bool:
+    def see(self, observation: Observation) -> bool:
         """Whether it now looks different."""
         return False
 
@@ -33,9 +33,6 @@ class Page:
 
     def back(self) -> None:
         """On Escape."""
-
-    def close(self) -> None:
-        """When the kiosk stops."""
 
 
 class Form(Page):

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import pygame
 
+from kiosk.coach.observation import Observation
 from kiosk.coach.presence import is_on_mat
-from kiosk.coach.sight import Sight
 from kiosk.screen.canvas import Align, Button, Canvas, cut, grid
-from kiosk.screen.mannequin import draw_figure
+from kiosk.screen.figure import draw_figure
 from kiosk.screen.pages.page import Action, Page
 from kiosk.screen.theme import CALM, NOTICE, PAPER, QUIET, SMALL
-from kiosk.store.names import LONGEST_NUMBER
-from poses.skeleton import Array
+from kiosk.system.typed_text import LONGEST_NUMBER
+from poses.body.skeleton import Array
 
 _DOZE_S = 15.0
 # A key that is not followed by Enter within this long was not a card.
@@ -29,6 +29,7 @@ class Welcome(Page):
         guest: Action,
         member: Callable[[str], object],
         instructor: Action,
+        set_up: Action,
     ) -> None:
         """`member` takes the number that was scanned, or nothing."""
         self.awake = False
@@ -39,17 +40,18 @@ class Welcome(Page):
             member,
             instructor,
         )
+        self._set_up = set_up
         self._now_s = self._seen_s = self._typed_s = 0.0
         self._scanned, self._trouble = "", ""
 
-    def see(self, sight: Sight) -> bool:
-        before, self._now_s = (self.awake, self._trouble), sight.time_s
-        self._trouble = sight.frame.trouble or ""
-        if is_on_mat(sight):
+    def see(self, observation: Observation) -> bool:
+        before, self._now_s = (self.awake, self._trouble), observation.time_s
+        self._trouble = observation.frame.trouble or ""
+        if is_on_mat(observation):
             if not self.awake:
                 self._woken()
-            self._seen_s, self.awake = sight.time_s, True
-        elif sight.time_s - self._seen_s > _DOZE_S:
+            self._seen_s, self.awake = observation.time_s, True
+        elif observation.time_s - self._seen_s > _DOZE_S:
             self.awake = False
         return before != (self.awake, self._trouble)
 
@@ -68,6 +70,7 @@ class Welcome(Page):
     def draw(self, canvas: Canvas) -> None:
         box = canvas.inner().inflate(-40, 0)
         footer = cut(box, "bottom", 84, 40)
+        note = cut(box, "bottom", 90, 0) if canvas.portrait else footer
         picture = cut(box, "top", box.height * 0.42) if canvas.portrait else cut(box, "right", box.width * 0.4)
         draw_figure(canvas, picture.inflate(-40, -80), self._figure)
         align: Align = "centre" if canvas.portrait else "left"
@@ -86,4 +89,5 @@ class Welcome(Page):
         for button, place in zip(buttons, grid(choices, *((1, 2) if canvas.portrait else (2, 1))), strict=True):
             canvas.button(button, place, 58)
         canvas.button(Button("Instructor", self._instructor), cut(footer, "right", 230), SMALL)
-        canvas.write(self.message or _PRIVACY, footer, SMALL, NOTICE if self.message else QUIET, "left", plain=True)
+        canvas.button(Button("Set-up", self._set_up), cut(footer, "right", 180), SMALL)
+        canvas.write(self.message or _PRIVACY, note, SMALL, NOTICE if self.message else QUIET, "left", plain=True)

@@ -7,14 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from flask import Flask, abort, current_app, flash, g, request
-from sqlite_utils import Database
 
 from kiosk.errors import KioskError
 from kiosk.store.accounts import Account
-from kiosk.store.database import DatabaseTrouble, open_database
-from kiosk.store.names import whole_number
+from kiosk.store.database import DatabaseTrouble
 from kiosk.store.roles import Role
-from kiosk.store.templates import Templates
+from kiosk.store.store import Store, open_store
+from kiosk.system.typed_text import whole_number
 from poses.template import Template
 
 _LOCK_WAIT_S = 10.0
@@ -25,8 +24,8 @@ _JOB_WAIT_S = 2.0
 def open_site(site: Flask, database: Path) -> None:
     site.extensions.update(database=database, jobs=ThreadPoolExecutor(1, "jobs"), logins={})
     try:
-        with open_database(database) as opened:
-            Templates(opened).update_starters()
+        with open_store(database) as opened:
+            opened.templates.update_starters()
     except DatabaseTrouble as trouble:  # the pages then say so, and work again once it is mended
         print(trouble, file=sys.stderr)
 
@@ -35,11 +34,11 @@ def database_path() -> Path:
     return current_app.extensions["database"]
 
 
-def db() -> Database:
-    if "db" not in g:
+def store() -> Store:
+    if "store" not in g:
         g.opened = contextlib.ExitStack()
-        g.db = g.opened.enter_context(open_database(database_path(), _LOCK_WAIT_S))
-    return g.db
+        g.store = g.opened.enter_context(open_store(database_path(), _LOCK_WAIT_S))
+    return g.store
 
 
 def close_database(_: BaseException | None) -> None:
@@ -57,12 +56,12 @@ def require_manager() -> None:
 
 
 def published() -> dict[str, Template]:
-    return Templates(db()).published()
+    return store().templates.published()
 
 
 def pose_names() -> dict[str, str]:
     """By slug, in the order of the names. Drafts too."""
-    names = {slug: template.pose.name for slug, template in Templates(db()).latest().items()}
+    names = {slug: template.pose.name for slug, template in store().templates.latest().items()}
     return dict(sorted(names.items(), key=lambda pair: pair[1].casefold()))
 
 
@@ -81,13 +80,13 @@ def refusals_shown() -> Iterator[None]:
         flash(str(error), "error")
 
 
-def run_job(job: Callable[[Database], object], done: str, going_on: str) -> None:
+def run_job(job: Callable[[Store], object], done: str, going_on: str) -> None:
     """Says `done` if it ends soon, and `going_on` if not."""
     path = database_path()
 
     def run() -> str | None:
         try:
-            with open_database(path) as own:
+            with open_store(path) as own:
                 job(own)
         except (KioskError, OSError) as error:
             print(error, file=sys.stderr)

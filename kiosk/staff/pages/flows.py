@@ -6,13 +6,14 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 from flask.typing import ResponseReturnValue
 from pydantic import ValidationError
 
-from kiosk import content
+from kiosk.content import assets
 from kiosk.errors import KioskError
-from kiosk.staff.pages.context import db, published, refusals_shown
-from kiosk.store.flows import Flows
-from kiosk.store.names import whole_number
-from poses.flows import LONGEST_STEP_S, MOST_STEPS, SHORTEST_STEP_S, Flow, keeps_its_character, minutes, plan
-from poses.template import LONGEST_NAME, LONGEST_SENTENCE, TOP_LEVEL, Pose, slug_for
+from kiosk.staff.pages.context import published, refusals_shown, store
+from kiosk.system.typed_text import whole_number
+from poses.classes.flows import LONGEST_STEP_S, MOST_STEPS, SHORTEST_STEP_S, Flow, minutes
+from poses.classes.planning import is_worth_offering, plan
+from poses.side_slots import LONGEST_NAME, LONGEST_SENTENCE
+from poses.template import TOP_LEVEL, Pose, slug_for
 
 pages = Blueprint("flows", __name__, url_prefix="/flows")
 _Item = TypeVar("_Item")
@@ -25,57 +26,57 @@ def _poses() -> dict[str, Pose]:
 
 @pages.get("")
 def catalogue() -> str:
-    store, poses = Flows(db()), _poses()
-    flows = store.all()
+    stored_flows, poses = store().flows, _poses()
+    flows = stored_flows.all()
     lengths = {slug: minutes(plan(flow, poses, level=TOP_LEVEL)) for slug, flow in flows.items()}
     levels = {
         slug: next(
-            (level for level in range(1, TOP_LEVEL + 1) if keeps_its_character(flow, plan(flow, poses, level=level))),
+            (level for level in range(1, TOP_LEVEL + 1) if is_worth_offering(flow, plan(flow, poses, level=level))),
             None,
         )
         for slug, flow in flows.items()
     }
-    return render_template("flows.html", flows=flows, hidden=store.hidden(), lengths=lengths, levels=levels)
+    return render_template("flows.html", flows=flows, hidden=stored_flows.hidden(), lengths=lengths, levels=levels)
 
 
 @pages.post("")
 def arrange() -> ResponseReturnValue:
-    store = Flows(db())
+    stored_flows = store().flows
     action, _, slug = request.form.get("do", "").partition(" ")
     with refusals_shown():
-        slugs = list(store.all())
+        slugs = list(stored_flows.all())
         if action == "new":
             name = request.form.get("name", "")
-            store.save(flow := _flow(slug_for(name, slugs), name, "", []))
+            stored_flows.save(flow := _flow(slug_for(name, slugs), name, "", []))
             return redirect(url_for(".edit", slug=flow.slug))
         if slug in slugs and action in ("hide", "offer"):
-            store.set_hidden(slug, action == "hide")
+            stored_flows.set_hidden(slug, action == "hide")
         elif slug in slugs:
-            store.reorder(_moved(slugs, slugs.index(slug), action))
+            stored_flows.reorder(_moved(slugs, slugs.index(slug), action))
     return redirect(url_for(".catalogue"))
 
 
 @pages.route("/<slug>", methods=["GET", "POST"])
 def edit(slug: str) -> ResponseReturnValue:
     """Every button saves the whole form. A refused one comes back as it was typed."""
-    store, poses, form = Flows(db()), _poses(), request.form
-    flow = store.all().get(slug) or abort(404, "There is no such flow.")
+    stored_flows, poses, form = store().flows, _poses(), request.form
+    flow = stored_flows.all().get(slug) or abort(404, "There is no such flow.")
     name, about, rows = flow.name, flow.about, [(pose, str(seconds)) for pose, seconds in flow.steps]
     if form.get("do") == "delete":
-        store.delete(slug)
+        stored_flows.delete(slug)
         return redirect(url_for(".catalogue"))
     if request.method == "POST":
         name, about = form.get("name", ""), form.get("about", "")
         rows = list(zip(form.getlist("pose"), form.getlist("seconds"), strict=False))[: MOST_STEPS + 2]
         with refusals_shown():
-            store.save(_flow(slug, name, about, _steps(rows, form.get("do", ""), poses)))
+            stored_flows.save(_flow(slug, name, about, _steps(rows, form.get("do", ""), poses)))
             flash("Saved.")
             return redirect(url_for(".edit", slug=slug))
     length = minutes(plan(flow, poses, level=TOP_LEVEL))
     context = {
         "poses": poses,
         "length": length,
-        "ships": slug in content.flows(),
+        "ships": slug in assets.flows(),
         "limits": (SHORTEST_STEP_S, LONGEST_STEP_S),
     }
     return render_template("flow.html", name=name, about=about, rows=[row for row in rows if row[0]], **context)

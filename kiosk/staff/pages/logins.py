@@ -8,8 +8,7 @@ from flask import Blueprint, current_app, flash, g, redirect, render_template, r
 from flask.typing import ResponseReturnValue
 
 from kiosk.errors import KioskError
-from kiosk.staff.pages.context import db
-from kiosk.store.accounts import Accounts
+from kiosk.staff.pages.context import store
 from kiosk.store.database import DatabaseTrouble
 
 pages = Blueprint("logins", __name__)
@@ -29,7 +28,7 @@ def require_login() -> ResponseReturnValue | None:
     token = session.get("token", "")
     password_hash, used_s = _logins().get(token, (None, 0.0))
     g.account = (
-        next((each for each in Accounts(db()).all() if each.password_hash == password_hash), None)
+        next((each for each in store().accounts.all() if each.password_hash == password_hash), None)
         if password_hash
         else None
     )
@@ -43,7 +42,7 @@ def require_login() -> ResponseReturnValue | None:
 
 @pages.route("/login", methods=["GET", "POST"])
 def log_in() -> ResponseReturnValue:
-    accounts, status = Accounts(db()), 200
+    accounts, status = store().accounts, 200
     if request.method == "POST":
         try:
             account = accounts.log_in(request.form.get("name", ""), request.form.get("password", ""))

@@ -9,16 +9,14 @@ from kiosk.errors import KioskError
 from kiosk.staff.charts import Chart
 from kiosk.staff.pages.context import (
     account,
-    db,
     page_number,
     pose_names,
     refusals_shown,
     require_manager,
+    store,
 )
-from kiosk.store import audit
-from kiosk.store.members import Member, Members, start_code_advice
-from kiosk.store.names import whole_number
-from kiosk.store.progress import Progress
+from kiosk.store.members import Member, start_code_advice
+from kiosk.system.typed_text import whole_number
 from poses.template import TOP_LEVEL
 
 pages = Blueprint("members", __name__, url_prefix="/members")
@@ -26,13 +24,13 @@ _A_PAGE = 50
 
 
 def member_or_404(member_id: str) -> Member:
-    return Members(db()).with_id(member_id) or abort(404, "There is no such member. They may have been erased.")
+    return store().members.with_id(member_id) or abort(404, "There is no such member. They may have been erased.")
 
 
 @pages.get("")
 def search() -> str:
     text, page = request.args.get("q", ""), page_number()
-    found = list(Members(db()).search(text, _A_PAGE + 1, (page - 1) * _A_PAGE))
+    found = list(store().members.search(text, _A_PAGE + 1, (page - 1) * _A_PAGE))
     return render_template("members.html", found=found[:_A_PAGE], text=text, page=page, more=len(found) > _A_PAGE)
 
 
@@ -40,10 +38,10 @@ def search() -> str:
 def add() -> ResponseReturnValue:
     require_manager()
     with refusals_shown():
-        if twin := Members(db()).find(request.form.get("number", "")):
+        if twin := store().members.find(request.form.get("number", "")):
             raise KioskError(f"There is already a member with the number {twin.number}.")
-        member = Members(db()).add(request.form.get("number", ""), request.form.get("name", ""))
-        flash(f"Added. {start_code_advice(Members(db()).give_start_code(member))}")
+        member = store().members.add(request.form.get("number", ""), request.form.get("name", ""))
+        flash(f"Added. {start_code_advice(store().members.give_start_code(member))}")
         return redirect(url_for(".show", member_id=member.id))
     return redirect(url_for(".search"))
 
@@ -52,7 +50,7 @@ def add() -> ResponseReturnValue:
 def show(member_id: str) -> str:
     member, family, pose = member_or_404(member_id), request.args.get("family", ""), request.args.get("pose", "")
     family = "" if pose else family
-    progress = Progress.read(db(), member.id, family, pose)
+    progress = store().progress(member.id, family, pose)
     days, changed = progress.days.items(), [day for day, *_ in progress.changes]
     charts = {
         "Alignment, from 0 to 100": Chart.of({day: each.score for day, each in days}, 100, changes=changed),
@@ -66,20 +64,20 @@ def show(member_id: str) -> str:
 
 @pages.post("/<member_id>")
 def change(member_id: str) -> ResponseReturnValue:
-    member, members, form = member_or_404(member_id), Members(db()), request.form
+    member, members, form = member_or_404(member_id), store().members, request.form
     with refusals_shown():
         if "level" in form:
             members.set_level(member, whole_number(form["level"], 1, TOP_LEVEL, "The level"))
         elif "withdraw" in form:
             members.set_consent(member, False)
-            audit.log(db(), account().name, "Recorded the end of a member's consent.")
+            store().audit.add(account().name, "Recorded the end of a member's consent.")
         elif "name" in form:
             require_manager()
             members.set_name(member, form["name"])
         else:
             require_manager()
             members.set_pin(member, form.get("pin", ""))
-            audit.log(db(), account().name, "Set a member's PIN.")
+            store().audit.add(account().name, "Set a member's PIN.")
         flash("Saved.")
     return redirect(url_for(".show", member_id=member.id))
 
@@ -90,6 +88,6 @@ def give_start_code(member_id: str) -> ResponseReturnValue:
     member = member_or_404(member_id)
     if member.has_pin and not member.has_start_code:
         require_manager()
-    flash(start_code_advice(Members(db()).give_start_code(member)))
-    audit.log(db(), account().name, "Gave a member a start code.")
+    flash(start_code_advice(store().members.give_start_code(member)))
+    store().audit.add(account().name, "Gave a member a start code.")
     return redirect(url_for(".show", member_id=member.id))

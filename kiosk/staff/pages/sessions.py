@@ -8,11 +8,8 @@ from flask.typing import ResponseReturnValue
 
 from kiosk.errors import KioskError
 from kiosk.staff.figures import figure_png
-from kiosk.staff.pages.context import account, db, pose_names
-from kiosk.store.finding import Filter, cue_flags, find_sessions, flag_cue, session_with_id
-from kiosk.store.flows import Flows
-from kiosk.store.history import holds_of
-from kiosk.store.templates import Templates
+from kiosk.staff.pages.context import account, pose_names, store
+from kiosk.store.session_search import Filter
 from poses.families import Family
 
 pages = Blueprint("sessions", __name__, url_prefix="/sessions")
@@ -23,7 +20,7 @@ _GONE = "There is no such session. Its member may have been erased."
 @pages.get("")
 def search() -> str:
     asked = {name: request.args.get(name, "").strip() for name in ("member", "from", "to", "pose", "family", "flagged")}
-    last = session_with_id(db(), request.args.get("after", ""))
+    last = store().history.session_with_id(request.args.get("after", ""))
     wanted = Filter(
         asked["member"],
         _day(asked["from"]),
@@ -33,34 +30,34 @@ def search() -> str:
         bool(asked["flagged"]),
         (last.started, last.id) if last else None,
     )
-    found = find_sessions(db(), wanted, _A_PAGE + 1)
+    found = store().find_sessions(wanted, _A_PAGE + 1)
     kept: dict[str, Any] = {name: value for name, value in asked.items() if value}
     older = url_for(".search", after=found[_A_PAGE - 1].session.id, **kept) if len(found) > _A_PAGE else None
-    context = {"names": pose_names(), "families": Family, "flows": Flows(db()).all()}
+    context = {"names": pose_names(), "families": Family, "flows": store().flows.all()}
     return render_template("sessions.html", found=found[:_A_PAGE], asked=asked, older=older, **context)
 
 
 @pages.get("/<session_id>")
 def show(session_id: str) -> str:
-    session = session_with_id(db(), session_id) or abort(404, _GONE)
-    holds = holds_of(db(), session_id)
-    flags = {key: cue_flags(db(), key) for key, hold in holds.items() if hold.cues}
-    context = {"names": pose_names(), "flows": Flows(db()).all()}
+    session = store().history.session_with_id(session_id) or abort(404, _GONE)
+    holds = store().history.holds_of(session_id)
+    flags = {key: store().history.cue_flags(key) for key, hold in holds.items() if hold.cues}
+    context = {"names": pose_names(), "flows": store().flows.all()}
     return render_template("session.html", visit=session, holds=holds, flags=flags, **context)
 
 
 @pages.get("/<session_id>/<hold_id>/<int:number>.png")
 def figure(session_id: str, hold_id: str, number: int) -> Response:
-    hold = holds_of(db(), session_id).get(hold_id)
+    hold = store().history.holds_of(session_id).get(hold_id)
     if hold is None or hold.pose is None or hold.template_version is None or number >= len(hold.cues):
         abort(404, _GONE)
-    template = Templates(db()).version(hold.pose, hold.template_version)
+    template = store().templates.version(hold.pose, hold.template_version)
     return Response(figure_png(template, hold.side, hold.cues[number]), mimetype="image/png")
 
 
 @pages.post("/<session_id>/flags/<cue_id>")
 def flag(session_id: str, cue_id: str) -> ResponseReturnValue:
-    flag_cue(db(), cue_id, account().name if request.form.get("wrong") else None)
+    store().history.flag_cue(cue_id, account().name if request.form.get("wrong") else None)
     return redirect(url_for(".show", session_id=session_id, _anchor=cue_id))
 
 

@@ -2,13 +2,10 @@
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from sqlite_utils import Database
 
-from kiosk.staff.pages.context import account, db, page_number, refusals_shown, require_manager, run_job
-from kiosk.store import audit, copies
-from kiosk.store.accounts import Accounts
-from kiosk.store.backups import BackupPlan, back_up, backup_trouble
-from kiosk.store.settings import read_settings
+from kiosk.staff.pages.context import account, page_number, refusals_shown, require_manager, run_job, store
+from kiosk.store.backups import BackupPlan
+from kiosk.store.store import Store
 
 pages = Blueprint("settings", __name__, url_prefix="/settings")
 _A_PAGE, _BACKUPS_LISTED = 25, 3
@@ -17,13 +14,13 @@ _A_PAGE, _BACKUPS_LISTED = 25, 3
 @pages.get("")
 def show() -> str:
     page = page_number()
-    log = audit.entries(db(), _A_PAGE + 1, (page - 1) * _A_PAGE)
-    settings = read_settings(db())
-    newest = copies.backups(settings)[::-1][:_BACKUPS_LISTED]
+    log = store().audit.entries(_A_PAGE + 1, (page - 1) * _A_PAGE)
+    settings = store().backups.settings()
+    newest = store().backups.all()[::-1][:_BACKUPS_LISTED]
     return render_template(
         "settings.html",
         settings=settings,
-        trouble=backup_trouble(settings),
+        trouble=store().backups.trouble(),
         newest=newest,
         log=log[:_A_PAGE],
         page=page,
@@ -34,7 +31,7 @@ def show() -> str:
 @pages.post("/pin")
 def set_pin() -> ResponseReturnValue:
     with refusals_shown():
-        Accounts(db()).set_pin(account(), request.form.get("pin", ""))
+        store().accounts.set_pin(account(), request.form.get("pin", ""))
         flash("Your kiosk PIN is set.")
     return redirect(url_for(".show"))
 
@@ -43,14 +40,14 @@ def set_pin() -> ResponseReturnValue:
 def backups() -> ResponseReturnValue:
     require_manager()
     with refusals_shown():
-        settings, actor = read_settings(db()), account().name
+        settings, actor = store().backups.settings(), account().name
         plan = BackupPlan.typed(settings, request.form.get("folder"), request.form.get("days"))
         if (warning := plan.warning(settings)) and "confirmed" not in request.form:
             return render_template("fewer_backups.html", warning=warning, plan=plan)
 
-        def adopt(own: Database) -> None:
-            back_up(own, plan)
-            audit.log(own, actor, f"Sent backups to {plan.folder}, to be kept for {plan.keep_days} days.")
+        def adopt(own: Store) -> None:
+            own.backups.make(plan)
+            own.audit.add(actor, f"Sent backups to {plan.folder}, to be kept for {plan.keep_days} days.")
 
         run_job(adopt, "Saved, and a backup was made and checked.", "A backup is being made. The log will say when.")
     return redirect(url_for(".show"))

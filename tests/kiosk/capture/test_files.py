@@ -8,7 +8,7 @@ from PIL import Image
 
 from kiosk.capture.sources import open_file
 from kiosk.errors import KioskError
-from poses.skeleton import Joint
+from poses.body.skeleton import Joint
 
 PICTURE = np.zeros((48, 64, 3), dtype=np.uint8)
 PICTURE[:24, :32] = 250

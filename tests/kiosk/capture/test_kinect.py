@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from kiosk.capture.kinect_sdk import Converter, load_sdk
+from kiosk.capture.kinect.sdk_conversion import Converter, load_sdk
 from kiosk.capture.sources import open_file
 from kiosk.errors import KioskError
+from kiosk.simulation.attempts import Attempt
 from kiosk.simulation.camera import CALIBRATION, Mount
-from kiosk.simulation.practice import Attempt
-from poses.geometry import angle_deg
+from poses.body.geometry import angle_deg
 
 
 @pytest.fixture(scope="module")

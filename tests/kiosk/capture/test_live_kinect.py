@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from kiosk.hardware_settings import HardwareSettings
+from kiosk.simulation.attempts import Attempt, named_fault
 from kiosk.simulation.camera import Mount
-from kiosk.simulation.practice import Attempt, named_fault
+from kiosk.system.hardware_settings import HardwareSettings
 from tests.kinect_stand_in import StandIn
 
 
@@ -79,7 +79,7 @@ def test_a_days_worth_of_timeouts_does_not_end_python(kinect, take):
     kinect.become(take(Attempt("tree")))
     script = """if True:
         import sys
-        from kiosk.capture.kinect import Kinect
+        from kiosk.capture.kinect.device import Kinect
         kinect = Kinect()
         before = sys.getrefcount(None)
         frames = [kinect.read() for _ in range(300)]

@@ -7,12 +7,12 @@ from PIL import Image
 from kiosk.capture.sources import open_file
 from kiosk.errors import KioskError
 from kiosk.locations import default_database
+from kiosk.simulation.attempts import Attempt, named_fault
 from kiosk.simulation.camera import Mount
 from kiosk.simulation.demo_clip import write_clip
 from kiosk.simulation.motion import Performance
-from kiosk.simulation.practice import Attempt, named_fault
 from kiosk.simulation.scene import Scene
-from poses.skeleton import JOINT_NAMES
+from poses.body.skeleton import JOINT_NAMES
 
 
 @pytest.fixture
@@ -24,12 +24,12 @@ def photo(leaning_picture, tmp_path):
 def test_one_bad_file_does_not_stop_the_others_and_nothing_is_stored(cli, photo, tmp_path):
     Image.new("RGB", (200, 200), "grey").save(tmp_path / "wall.png")
     result = cli("analyze", "gone.jpg", photo, tmp_path / "wall.png", "--json")
-    gone, leaning, wall = result.rows
+    gone, leaning, app = result.rows
     assert (result.exit_code, gone["file"], result.stderr) == (1, "gone.jpg", gone["error"] + "\n")
     [hold] = leaning["holds"]
     assert (hold["start"], hold["end"], hold["pose"], hold["side"]) == (0, 0, "warrior-2", "left")
     assert [cue["check"] for cue in hold["cues"]] == ["trunk-lean"]
-    assert (wall["error"], wall["holds"], default_database().exists()) == (None, [], False)
+    assert (app["error"], app["holds"], default_database().exists()) == (None, [], False)
 
 
 def test_a_body_is_not_graded_as_a_pose_that_it_is_not_in(cli, photo):

@@ -1,8 +1,8 @@
 import pytest
 
 from kiosk.capture.sources import open_file
+from kiosk.simulation.attempts import Attempt
 from kiosk.simulation.camera import Mount
-from kiosk.simulation.practice import Attempt
 
 
 @pytest.fixture(autouse=True)

@@ -76,7 +76,7 @@ def png_claiming(width, height):
 
 def test_hostile_files_are_each_refused_by_name_under_a_memory_cap(cli, leaning_clip, leaning_picture, tmp_path):
     Image.fromarray(leaning_picture).save(tmp_path / "whole.jpg")
-    cli("analyze", tmp_path / "whole.jpg")  # so that the networks are compiled already
+    cli("analyze", tmp_path / "whole.jpg")  # so that the networks are loaded already
     files = {
         "empty.mp4": (b"", "is empty"),
         "cut.jpg": ((tmp_path / "whole.jpg").read_bytes()[:9000], "damaged"),

@@ -1,9 +1,9 @@
 import pytest
 
+from kiosk.content.starters import starter_templates
 from kiosk.errors import KioskError
-from kiosk.simulation.practice import Attempt
-from kiosk.starters import starter_templates
-from poses.editing import edited
+from kiosk.simulation.attempts import Attempt
+from poses.authoring.editing import apply_edit
 
 
 def test_a_recorded_pose_is_recognised_once_it_is_published(cli, recording):
@@ -139,7 +139,7 @@ def test_a_pack_puts_no_starter_over_an_approved_version_and_says_what_it_publis
 
 def test_untouched_starters_follow_the_release_and_an_instructors_work_stays(cli, monkeypatch):
     def release(words):
-        starters = [edited(each, {"leave": words}) for each in starter_templates()]
+        starters = [apply_edit(each, {"leave": words}) for each in starter_templates()]
         monkeypatch.setattr("kiosk.store.templates.starter_templates", lambda: starters)
         monkeypatch.setattr("kiosk.store.templates.starters_digest", lambda: words)
 

@@ -3,26 +3,23 @@ import io
 import shutil
 import sqlite3
 from datetime import UTC, datetime, timedelta
-from functools import partial
 from pathlib import Path
 
 import pytest
 
-from kiosk.coach.events import Hold
 from kiosk.errors import KioskError
 from kiosk.locations import data_folder, default_database
 from kiosk.store import files
-from kiosk.store.backups import back_up
-from kiosk.store.database import now, open_database
-from kiosk.store.erasure import is_purge_due
-from kiosk.store.history import Session, save_hold
-from kiosk.store.library import Library
-from kiosk.store.members import Members
-from kiosk.store.recorder import Recorder
-from kiosk.store.settings import read_settings, store_settings
-from kiosk.store.upkeep import look_after
+from kiosk.store.database import now
+from kiosk.store.history import Session
+from kiosk.store.maintenance import maintain
+from kiosk.store.settings import store_settings
+from kiosk.store.store import Store, open_store
+from kiosk.store.worker import DatabaseWorker
 from poses.cautions import Caution
 from poses.families import Family
+from poses.results import Hold
+from tests.records import saving, sql
 
 NAME, NUMBER = "Zoë Quillfeather", "0073519"
 HOLD = Hold(0, 9, Family.OTHER, None, None, None, None, ())
@@ -42,13 +39,13 @@ def member(imported):
     """One with history, among enough others that the tables have split and shuffled their pages."""
     imported(*(f"{number},Member {number}" for number in range(300)), f"{NUMBER},{NAME}")
     imported(*(f"{number},Z Member {number}" for number in range(300, 900)))
-    with open_database(default_database()) as db:
-        members = Members(db)
+    with open_store(default_database()) as store:
+        members = store.members
         member = members.require(NUMBER)
         members.set_consent(member, True)
         members.set_cautions(member, [Caution.GLAUCOMA])
-        save_hold(db, Session("the-session", member.id), HOLD)
-        save_hold(db, Session(), HOLD)
+        store.history.save_hold(Session("the-session", member.id), HOLD)
+        store.history.save_hold(Session(), HOLD)
     return member
 
 
@@ -109,18 +106,20 @@ def test_erasing_leaves_no_trace_and_neither_an_import_nor_a_restore_brings_them
     shutil.copy(first, tmp_path / "own-copy.db")
     cli("restore", first)
     backup(cli, "--folder", tmp_path / "disk")
-    with open_database(default_database()) as running:  # so that the WAL outlives the command
-        Members(running).set_level(member, 2)
+    with open_store(default_database()) as running:  # so that the WAL outlives the command
+        running.members.set_level(member, 2)
         assert len({name for name, _ in traces(data_folder(), tmp_path / "disk")}) == 5
         cli("members", "erase", NUMBER, "--yes")
         assert traces(data_folder(), tmp_path / "disk") == []
-        save_hold(running, Session(member_id=member.id), HOLD)  # they were still signed in
+        running.history.save_hold(Session(member_id=member.id), HOLD)  # they were still signed in
     assert "1 left out as erased" in imported(f"{NUMBER.lstrip('0')},{NAME}").stdout
     cli("restore", tmp_path / "own-copy.db")
     assert traces(data_folder(), tmp_path / "disk") == [] and len(names(cli)) == 900
     assert [row["member"] for row in cli("history", "--json").rows] == [None]
-    with open_database(default_database()) as db:
-        assert "Erased a member, with 1 session." in [action for (action,) in db.execute("select action from audit")]
+    with open_store(default_database()) as store:
+        assert "Erased a member, with 1 session." in [
+            action for (action,) in sql(store).execute("select action from audit")
+        ]
 
     cli("members", "add", NUMBER, NAME)
     assert (
@@ -139,9 +138,9 @@ def test_an_erasure_waits_for_an_unplugged_backup_disk(cli, member, tmp_path):
     with pytest.raises(KioskError, match="seems unplugged"):
         backup(cli)
     (tmp_path / "drawer").rename(tmp_path / "disk")
-    with open_database(default_database()) as db:
-        look_after(db)
-        assert traces(data_folder(), tmp_path / "disk") == [] and not is_purge_due(db)
+    with open_store(default_database()) as store:
+        maintain(store)
+        assert traces(data_folder(), tmp_path / "disk") == [] and not store.erasures.is_purge_due()
 
 
 def test_a_disk_that_was_swapped_out_is_cleared_when_it_comes_back(cli, member, tmp_path):
@@ -171,8 +170,8 @@ def test_someone_whom_a_restore_took_out_is_still_erased_from_the_copies(cli, im
 def test_after_a_loss_the_newest_copy_still_knows_whose_consent_was_withdrawn_and_cautions_are_asked_again(cli, member):
     older = backup(cli)
     cli("restore", older)
-    with open_database(default_database()) as db:
-        assert (Members(db).require(NUMBER).consented, Members(db).require(NUMBER).cautions) == (True, None)
+    with open_store(default_database()) as store:
+        assert (store.members.require(NUMBER).consented, store.members.require(NUMBER).cautions) == (True, None)
     cli("members", "set", NUMBER, "--no-consent")
     backup(cli)
     default_database().unlink()
@@ -236,8 +235,8 @@ def test_a_bad_backup_is_refused_and_nothing_changes(cli, member, tmp_path, harm
 
 def test_an_old_file_does_not_bring_an_erased_name_back_to_a_number_that_was_given_anew(cli, imported, member):
     cli("members", "erase", NUMBER, "--yes")
-    with open_database(default_database()) as db:
-        Members(db).add(NUMBER, "New Holder")
+    with open_store(default_database()) as store:
+        store.members.add(NUMBER, "New Holder")
     assert "1 left out as erased" in imported(f"{NUMBER},{NAME}").stdout and names(cli)[NUMBER] == "New Holder"
 
 
@@ -288,24 +287,24 @@ def test_an_erasure_reaches_the_backups_of_a_database_that_was_made_anew_but_not
     backup(cli)
     cli(*neighbour, "members", "add", NUMBER, "Another Person")
     theirs = Path(cli(*neighbour, "backup").stdout.split()[-1])
-    with open_database(default_database()) as db:
-        store_settings(db, kiosk_id="0a0a0a0a")
+    with open_store(default_database()) as store:
+        store_settings(sql(store), kiosk_id="0a0a0a0a")
     cli("members", "erase", NUMBER, "--yes")
     assert [path.name for path in theirs.parent.iterdir() if NUMBER.encode() in path.read_bytes()] == [theirs.name]
 
 
 @pytest.mark.parametrize("harm", ["deleted", "ruined"])
 def test_a_running_kiosk_saves_to_the_restored_database_and_loses_nothing_meanwhile(cli, member, harm):
-    recorder, saved = Recorder(default_database()), partial(save_hold, session=Session("later"), hold=HOLD)
-    recorder.ask(Library.read).result()
+    worker, saved = DatabaseWorker(default_database()), saving(session=Session("later"), hold=HOLD)
+    worker.ask(Store.library).result()
     backup(cli)
     default_database().unlink() if harm == "deleted" else default_database().write_bytes(b"ruined" * 999)
-    recorder.keep(saved)
-    assert "restore" in str(recorder.after(lambda: recorder.trouble).result())
+    worker.keep(saved)
+    assert "restore" in str(worker.after(lambda: worker.trouble).result())
     cli("restore")
-    recorder.keep(saved)
-    recorder.close()
-    assert len(cli("history", "--json").rows[-1]["holds"]) == 2 and not recorder.warnings
+    worker.keep(saved)
+    worker.close()
+    assert len(cli("history", "--json").rows[-1]["holds"]) == 2 and not worker.warnings
 
 
 def test_with_its_database_lost_the_kiosk_says_so_and_coaches_by_the_backups_poses(cli, command, leaning_clip):
@@ -319,8 +318,8 @@ def test_with_its_database_lost_the_kiosk_says_so_and_coaches_by_the_backups_pos
 
 def dated(*days_ago):
     """Backups as if made that many days ago."""
-    with open_database(default_database()) as db:
-        made = back_up(db)
+    with open_store(default_database()) as store:
+        made = store.backups.make()
     moments = (datetime.now(UTC) - timedelta(days=days) for days in days_ago)
     return [shutil.copy(made, made.with_name(f"{made.name[:20]}{at:%Y%m%d}{made.name[28:]}")) for at in moments]
 
@@ -328,9 +327,9 @@ def dated(*days_ago):
 def test_backups_are_daily_private_and_expire_but_other_files_are_left(cli):
     *kept, expired = dated(*range(1, 32))
     other = shutil.copy(expired, expired.with_name("yoga-kiosk-ffffffff-20200101T000000.000000Z.db"))
-    with open_database(default_database()) as db:
-        store_settings(db, last_backup=now(timedelta(days=1)))
-        look_after(db), look_after(db)
+    with open_store(default_database()) as store:
+        store_settings(sql(store), last_backup=now(timedelta(days=1)))
+        maintain(store), maintain(store)
     left = set(other.parent.iterdir())
     assert left > {*kept, other} and expired not in left and len(left) == len(kept) + 3
     assert {path.stat().st_mode & 0o777 for path in left} == {0o600}
@@ -356,13 +355,13 @@ def test_a_folder_that_cannot_be_written_does_not_replace_the_working_one(cli, m
     backup(cli, "--folder", tmp_path / "disk")
     with pytest.raises(KioskError, match="settings were not changed"):
         backup(cli, "--folder", "/proc", "--keep-days", 99)
-    with open_database(default_database()) as db:
-        settings = read_settings(db)
+    with open_store(default_database()) as store:
+        settings = store.backups.settings()
     assert (settings.backup_folder, settings.keep_days, settings.backup_trouble) == (tmp_path / "disk", 30, None)
 
 
 def test_an_unplugged_disk_is_reported_at_the_next_look(cli, member, tmp_path):
     backup(cli, "--folder", tmp_path / "disk")
     (tmp_path / "disk").rename(tmp_path / "drawer")
-    with open_database(default_database()) as db, pytest.raises(KioskError, match="seems unplugged"):
-        look_after(db)
+    with open_store(default_database()) as store, pytest.raises(KioskError, match="seems unplugged"):
+        maintain(store)

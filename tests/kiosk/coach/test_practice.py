@@ -6,27 +6,28 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gcn.recogniser import opinion_of_photo
+from gcn.recogniser import classify_photo
 from kiosk.capture.frame import Frame
-from kiosk.coach.events import Cue, Hold, Notice
-from kiosk.coach.lines import Line
-from kiosk.coach.practice import Command, Ending, Practice
+from kiosk.coach.events import Notice
+from kiosk.coach.observation import Observation
+from kiosk.coach.practice_session import Command, Ending, Practice
 from kiosk.coach.presence import framing_problem
-from kiosk.coach.sight import Sight
+from kiosk.coach.sentence_names import Line
 from kiosk.coach.summary import Summary
-from kiosk.networks import resgcn
-from kiosk.pipeline import brief_for
-from kiosk.starters import starter_templates
+from kiosk.content.starters import starter_templates
+from kiosk.models.loading import resgcn
+from kiosk.pipeline import coach_setup
 from poses.cautions import Caution
+from poses.classes.flows import Flow
 from poses.families import Family, Phase
-from poses.flows import Flow
-from poses.reading import Reading
+from poses.recognition.network_outputs import Reading
+from poses.results import Cue, Hold
 
 
 @pytest.fixture(scope="module")
 def play(posed):
     """Runs a script of commands and of (what, seconds), where `what` is a body here, "moving" or "gone"."""
-    everyone = brief_for(starter_templates())
+    everyone = coach_setup(starter_templates())
     bodies = {
         "standing": posed("mountain"),
         "left": posed("warrior-2"),
@@ -38,11 +39,11 @@ def play(posed):
         "folded": posed("standing-forward-bend"),
     }
     bodies = {name: replace(body, joints=body.joints - [0, 0, 2.8]) for name, body in bodies.items()}
-    opinions = {name: opinion_of_photo(resgcn(), body) for name, body in bodies.items()}
+    classifications = {name: classify_photo(resgcn(), body) for name, body in bodies.items()}
 
     def run(steps, *script, cautions=()):
-        brief = replace(everyone, cautions=frozenset(cautions))
-        practice = Practice(brief, steps and brief.steps_of(Flow(slug="test", name="Test", about="", steps=steps)))
+        setup = replace(everyone, cautions=frozenset(cautions))
+        practice = Practice(setup, steps and setup.steps_of(Flow(slug="test", name="Test", about="", steps=steps)))
         events, tick = [], 0
         for line in script:
             if isinstance(line, Command):
@@ -52,9 +53,13 @@ def play(posed):
             for _ in range(round(seconds * 10)):
                 body = replace(bodies.get(what, bodies["standing"]), time_s=tick / 10)
                 reading = Reading(
-                    body, Phase.HOLDING if what in bodies else Phase.ENTERING, since_s, opinions.get(what)
+                    body, Phase.HOLDING if what in bodies else Phase.ENTERING, since_s, classifications.get(what)
                 )
-                seen = Sight(Frame(tick / 10)) if what == "gone" else Sight(Frame(tick / 10), body, None, (reading,))
+                seen = (
+                    Observation(Frame(tick / 10))
+                    if what == "gone"
+                    else Observation(Frame(tick / 10), body, None, (reading,))
+                )
                 events += practice.see(seen)
                 tick += 1
         return practice, events
@@ -86,25 +91,51 @@ def test_a_stall_is_answered_within_five_seconds(play):
     assert help.time_s - last.time_s - last.seconds < 5
 
 
-def test_someone_who_never_takes_the_pose_is_timed_but_not_graded_or_told_to_hold(play):
-    _, events = play(WARRIOR, ("standing", 115))
-    assert [(hold.score, hold.cues) for hold in of(Hold, events)] == [(None, ())]
-    assert "I'll just keep time." in said(events) and Line.HOLD not in said(events)
+def test_someone_who_only_stands_through_a_flow_holds_nothing_and_is_not_praised_or_talked_out(play):
+    practice, events = play([("childs", 20), ("reclined-pigeon", 20), *WARRIOR], ("standing", 480))
+    assert practice.ending is Ending.FINISHED and of(Hold, events) == []
+    assert "I'll just keep time." in said(events) and not {Line.HOLD.text, Line.FINISHED.text} & set(said(events))
+    assert not any(text.startswith("Walk your hands") for text in said(events))
+
+
+def test_staying_on_the_left_is_not_stored_as_the_right(play):
+    practice, events = play(WARRIOR, ("left", 150))
+    assert practice.ending and [(hold.side, hold.seen) for hold in of(Hold, events)] == [("left", True)]
+
+
+def test_a_pose_that_cannot_be_made_out_is_timed_and_marked_unseen(play):
+    [hold] = of(Hold, play([("corpse", 30)], ("moving", 20), ("flat", 60), cautions=[Caution.PREGNANCY])[1])
+    assert (hold.pose, hold.seen, hold.score, round(hold.end_s - hold.start_s)) == ("corpse", False, None, 30)
+
+
+def test_time_out_of_the_pose_is_not_counted_as_held(play):
+    _, events = play([("warrior-2", 40)], ("left", 30), ("moving", 1), ("standing", 14), ("moving", 1), ("left", 20))
+    assert [hold.seen for hold in of(Hold, events)] == [True, True]
+    assert sum(hold.end_s - hold.start_s for hold in of(Hold, events)) == pytest.approx(40 - 16, abs=1)
+
+
+def test_a_pose_that_is_written_three_times_is_held_three_times_and_skip_leaves_out_one(play):
+    for script, count in (([], 3), ([Command.SKIP], 2)):
+        practice, events = play([("bridge", 10)] * 3, ("bridge", 3), *script, ("bridge", 110))
+        assert practice.ending and len(of(Hold, events)) == count
 
 
 def test_starting_on_the_other_side_still_does_both(play):
     practice, events = play(WARRIOR, ("right", 100), ("moving", 2), ("left", 40))
     assert [hold.side for hold in of(Hold, events)] == ["right", "left"] and practice.ending is Ending.FINISHED
-    assert Line.OTHER_SIDE in said(events)
+    assert Line.OTHER_SIDE.text in said(events)
 
 
-def test_a_lying_body_that_is_lost_is_timed_on_ungraded(play):
+def test_a_lying_body_that_is_lost_is_timed_on_as_unseen(play):
     practice, events = play(FLOOR, ("bridge", 25), ("gone", 75))
-    assert [(hold.pose, hold.score is None, round(hold.end_s - hold.start_s)) for hold in of(Hold, events)] == [
-        ("bridge", False, 20),
-        ("corpse", True, 20),
+    holds = of(Hold, events)
+    assert [(hold.pose, hold.seen, hold.score is None) for hold in holds] == [
+        ("bridge", True, False),
+        ("bridge", False, True),
+        ("corpse", False, True),
     ]
-    assert practice.ending is Ending.FINISHED and Line.PAUSED not in said(events)
+    assert sum(hold.end_s - hold.start_s for hold in holds) == pytest.approx(40, abs=1)
+    assert practice.ending is Ending.FINISHED and Line.PAUSED.text not in said(events)
 
 
 def test_coming_back_to_the_mat_takes_up_the_time_that_was_left(play):
@@ -118,7 +149,7 @@ def test_a_pose_that_hurts_is_left_out_and_nothing_goes_on_until_they_say(play):
     practice, events = play(
         steps, ("left", 30), Command.HURTS, Command.HURTS, ("standing", 30), Command.RESUME, ("bridge", 45)
     )
-    after = said(events)[said(events).index(Line.HURTS) :]
+    after = said(events)[said(events).index(Line.HURTS.text) :]
     assert "Rise out of the bend, lower your arms, and step in." in after
     assert not any("Warrior II," in text for text in after) and practice.ending is Ending.FINISHED
     assert [hold.pose for hold in of(Hold, events)] == ["warrior-2", "bridge"]
@@ -129,7 +160,7 @@ def test_easier_gives_the_easier_form_and_then_a_gentler_pose(play):
         [("tree", 20)], ("standing", 9), Command.EASIER, ("standing", 1), Command.EASIER, ("standing", 6)
     )
     assert "Stand on your left leg, and hold a chair." in said(events)
-    assert practice.activity.showing.template.pose.slug == "mountain"
+    assert practice.mode.view.template.pose.slug == "mountain"
 
 
 @pytest.mark.parametrize("steps", [FLOOR, None])
@@ -155,18 +186,18 @@ def test_a_second_press_does_not_cut_off_the_way_out(play, first, second):
 def test_that_hurts_just_after_a_skip_means_the_skipped_pose_and_only_carry_on_goes_on(play):
     script = ("bridge", 28), Command.SKIP, ("bridge", 1), Command.HURTS, Command.EASIER, ("standing", 20)
     practice, _ = play([("bridge", 30), *WARRIOR], *script)
-    assert practice.left_out == {"bridge"} and practice.paused
+    assert practice.left_out == {"bridge"} and practice.is_paused
 
 
 def test_an_easier_form_in_another_position_is_reached_by_way_of_the_full_poses_exit(play):
     practice, _ = play([("corpse", 60)], ("flat", 22))
     events = practice.obey(Command.EASIER)
-    assert said(events) == ["Roll to one side, and sit up slowly."] and practice.activity.showing.easier
+    assert said(events) == ["Roll to one side, and sit up slowly."] and practice.mode.view.easier
 
 
 def test_someone_whose_easier_form_is_not_recognised_is_not_told_to_come_back(play):
     _, events = play([("warrior-2", 40)], ("left", 30), Command.EASIER, ("standing", 40))
-    assert Line.COME_BACK not in said(events) and any(text.startswith("Rise out") for text in said(events))
+    assert Line.COME_BACK.text not in said(events) and any(text.startswith("Rise out") for text in said(events))
 
 
 def test_nobody_is_talked_out_of_a_pose_that_they_have_left(play):
@@ -178,12 +209,12 @@ def test_that_hurts_just_after_a_hold_means_that_pose_and_not_the_next(play):
     steps = [("bridge", 10), ("easy", 20), ("bridge", 10)]
     practice, events = play(steps, ("bridge", 34), Command.HURTS, ("standing", 15))
     assert "Easy Seat." in said(events) and "We'll leave out Bridge." in said(events)
-    assert practice.left_out == {"bridge"} and practice.activity.showing.step == (1, 2)
+    assert practice.left_out == {"bridge"} and practice.mode.view.step == (1, 2)
 
 
 def test_falling_out_of_a_hold_is_answered_once(play):
     _, events = play([("warrior-2", 40)], ("left", 35), ("standing", 40))
-    assert said(events).count(Line.COME_BACK) == 1 and of(Hold, events)[0].end_s == pytest.approx(35, abs=0.6)
+    assert said(events).count(Line.COME_BACK.text) == 1 and of(Hold, events)[0].end_s == pytest.approx(35, abs=0.6)
 
 
 def test_an_easier_form_has_its_own_way_in_and_is_not_corrected_toward_the_full_pose(play):
@@ -194,20 +225,20 @@ def test_an_easier_form_has_its_own_way_in_and_is_not_corrected_toward_the_full_
 
 def test_lying_flat_is_neither_pictured_nor_approved_for_someone_told_to_lie_on_their_side(play):
     practice, events = play([("corpse", 60)], ("moving", 20), ("flat", 15), cautions=[Caution.PREGNANCY])
-    showing = practice.activity.showing
-    assert Line.REST not in said(events) and showing.held_s and not showing.in_pose
-    assert len(showing.template.figures(None, showing.easier)) == 0
+    view = practice.mode.view
+    assert Line.REST.text not in said(events) and view.held_s and not view.in_pose
+    assert len(view.template.figures(None, view.easier)) == 0
 
 
 def test_easier_never_turns_a_rest_into_standing(play):
     practice, _ = play([("corpse", 150)], ("flat", 25), Command.EASIER, Command.EASIER, ("flat", 5))
-    assert practice.activity.showing.template.pose.slug == "corpse"
+    assert practice.mode.view.template.pose.slug == "corpse"
 
 
 def test_the_opening_warning_is_said_whole_whatever_cuts_in(play):
     notices = of(Notice, play(WARRIOR, ("standing", 0.5), ("gone", 4), Command.SKIP, ("gone", 20))[1])
     whole = [a.text for a, b in pairwise(notices) if b.time_s >= a.time_s + a.seconds]
-    assert " ".join(text for text in whole if text in Line.OPENING) == Line.OPENING
+    assert " ".join(text for text in whole if text in Line.OPENING.text) == Line.OPENING.text
 
 
 def test_someone_last_seen_bending_for_their_bag_is_signed_out_in_a_minute(play):
@@ -216,7 +247,7 @@ def test_someone_last_seen_bending_for_their_bag_is_signed_out_in_a_minute(play)
 
 def test_free_practice_advises_against_a_pose_that_a_caution_rules_out_without_naming_the_caution(play):
     practice, events = play(None, ("bridge", 12), cautions=[Caution.NO_FLOOR])
-    assert "I suggest leaving this pose out today." in said(events) and practice.activity.showing.template is None
+    assert "I suggest leaving this pose out today." in said(events) and practice.mode.view.template is None
 
 
 bodies = st.sampled_from(["left", "right", "leaning", "bridge", "standing", "moving", "gone"])
@@ -259,11 +290,11 @@ def test_a_flow_always_comes_to_an_end_with_no_further_touch(play, script, after
 def test_framing_names_the_problem(posed, scale, middle, problem):
     body = replace(posed("mountain"), measured=np.zeros(22, bool))
     frame = Frame(0, np.full((720, 1280, 3), 90, np.uint8))
-    assert framing_problem(Sight(frame, body, body.joints[:, :2] * [scale, -scale] + middle)) == problem
+    assert framing_problem(Observation(frame, body, body.joints[:, :2] * [scale, -scale] + middle)) == problem
 
 
 def test_a_dark_room_is_named():
-    assert framing_problem(Sight(Frame(0, np.full((72, 128, 3), 5, np.uint8)))) == Line.DARK
+    assert framing_problem(Observation(Frame(0, np.full((72, 128, 3), 5, np.uint8)))) == Line.DARK
 
 
 def test_the_summary_compares_only_like_with_like_and_keeps_the_cue_that_was_not_followed():
@@ -273,5 +304,13 @@ def test_the_summary_compares_only_like_with_like_and_keeps_the_cue_that_was_not
     mended, standing = Cue(3, "a", "First.", 20, 0, 10, ()), Cue(4, "b", "Second.", 21, 0, 10, ())
     today = [hold("tree", 90, 1, mended), hold("chair", 90, 2, standing), hold("corpse", None)]
     summary = Summary.of(today, [mended], [[hold("tree", 70), hold("chair", 70)]])
-    assert (summary.better, summary.mended, summary.next_time) == (["tree"], ["tree"], ("chair", "Second."))
-    assert summary.trend == [70, 90] and [each.pose for each in summary.poses] == ["tree", "chair", "corpse"]
+    assert (summary.better, summary.mended, summary.next_time) == (["tree"], ["tree"], ("chair", standing))
+    assert summary.trend == ("tree", [70, 90]) and [each.pose for each in summary.poses] == ["tree", "chair", "corpse"]
+
+
+def test_the_trend_is_of_one_pose_so_other_poses_do_not_move_it():
+    def hold(pose, score):
+        return Hold(0, 10, Family.STANDING, pose, None, score, 1, ())
+
+    earlier = [[hold("warrior-2", 87), hold("mountain", 100), hold("tree", 100)]]
+    assert Summary.of([hold("warrior-2", 87), hold("chair", 60)], [], earlier).trend == ("warrior-2", [87, 87])

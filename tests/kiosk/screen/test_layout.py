@@ -4,13 +4,13 @@ import numpy as np
 import pygame
 import pytest
 
-from kiosk.coach.lines import Line
-from kiosk.coach.script import sentences
-from kiosk.content import catalogue
+from kiosk.coach.what_to_say import cues_of, sentences, standard_phrases
+from kiosk.content.assets import catalogue
 from kiosk.screen import theme
 from kiosk.screen.canvas import Canvas
-from kiosk.screen.pages.stage import Stage
+from kiosk.screen.practice_layout import MatLayout
 from kiosk.screen.window import open_window
+from poses.side_slots import fill_sides
 from tests.screens import LONG_NAME, tour
 
 SIZES = [(1280, 720), (1920, 1080), (3840, 2160), (1080, 1920), (1280, 1024)]
@@ -42,13 +42,13 @@ def test_every_page_fits_every_screen_with_whole_legible_text(studio, monkeypatc
             written.append(" ".join(lines))
         set_lines(canvas, lines, box, size_px, colour, align, plain)
 
-    display = studio.wall.desk.display
+    display = studio.app.context.display
     for name in tour(studio):
         for size in (*SIZES, pygame.display.get_window_size()):
             with monkeypatch.context() as patch:
                 patch.setattr(Canvas, "set_lines", note)
                 display.stale, surface = True, pygame.Surface(size)
-                studio.wall.frame([], surface)
+                studio.app.frame([], surface)
             places, unit = [place for place, _ in display.buttons], Canvas(surface).unit
             assert all(surface.get_rect().contains(place) and min(place.size) > 72 * unit for place in places)
             assert not any(first.colliderect(second) for first, second in combinations(places, 2)), (name, size)
@@ -62,23 +62,16 @@ def test_what_is_read_from_the_mat_has_capitals_of_80_px(window):
 @pytest.mark.parametrize("size", SIZES[:4])
 def test_every_cue_fits_the_caption_at_once_and_every_other_sentence_in_two_turns(window, size):
     canvas = Canvas(pygame.Surface(size))
-    caption = Stage.on(canvas).caption
+    caption = MatLayout.on(canvas).caption
     room = caption.height // (theme.FAR * theme.LEADING)
 
     def turns(text):
         return len(theme.wrapped(text, int(np.ceil(theme.FAR * canvas.unit)), canvas.px(caption).width)) / room
 
     poses = catalogue().values()
-    assert [cue for pose in poses for cue in pose.cues if turns(cue) > 1] == []
-    assert (
-        max(
-            map(
-                turns,
-                sentences(*Line, *(text for pose in poses for text in (pose.enter, pose.leave, pose.enter_easier))),
-            )
-        )
-        <= 2
-    )
+    assert [cue for pose in poses for cue in cues_of(pose) if turns(cue) > 1] == []
+    about_poses = (fill_sides(text, "right") for pose in poses for text in (pose.enter, pose.leave, pose.enter_easier))
+    assert max(map(turns, [*standard_phrases(), *sentences(*about_poses)])) <= 2
 
 
 def test_the_left_leg_is_lit_on_the_left_as_in_a_mirror(studio):
@@ -86,7 +79,7 @@ def test_the_left_leg_is_lit_on_the_left_as_in_a_mirror(studio):
     studio.wait_to_hear("front knee", "warrior caving")
     surface = pygame.display.get_surface()
     canvas = Canvas(surface)
-    mirror = pygame.surfarray.array3d(surface.subsurface(canvas.px(Stage.on(canvas).mirror)))
+    mirror = pygame.surfarray.array3d(surface.subsurface(canvas.px(MatLayout.on(canvas).mirror)))
     lit, outline = (np.nonzero((mirror == colour).all(axis=-1))[0] for colour in (theme.NOTICE, theme.CALM))
     assert len(lit) > 200 and lit.mean() < outline.mean() and len(outline) > 200
 

@@ -2,9 +2,8 @@ import shutil
 
 import pytest
 
-from kiosk.store.accounts import Accounts
-from kiosk.store.database import open_database
 from kiosk.store.roles import Role
+from kiosk.store.store import open_store
 from tests.records import fill
 from tests.serving import PASSWORD
 
@@ -12,10 +11,10 @@ from tests.serving import PASSWORD
 @pytest.fixture(scope="session")
 def filled(tmp_path_factory):
     path = tmp_path_factory.mktemp("filled") / "kiosk.db"
-    with open_database(path) as db:
-        fill(db, 5, 700, days=20)
-        Accounts(db).add("Manager", Role.MANAGER, PASSWORD)
-        Accounts(db).add("Instructor", Role.INSTRUCTOR, PASSWORD)
+    with open_store(path) as store:
+        fill(store, 5, 700, days=20)
+        store.accounts.add("Manager", Role.MANAGER, PASSWORD)
+        store.accounts.add("Instructor", Role.INSTRUCTOR, PASSWORD)
     return path
 
 

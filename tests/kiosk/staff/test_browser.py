@@ -4,10 +4,7 @@ import shutil
 
 import pytest
 
-from kiosk.store.database import open_database
-from kiosk.store.flows import Flows
-from kiosk.store.members import Members
-from kiosk.store.templates import Templates
+from kiosk.store.store import open_store
 from tests.serving import chromium, log_in, serving
 
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
@@ -23,8 +20,8 @@ def browser():
 @pytest.fixture
 def page(browser, database):
     """Logged in as the manager. Nothing may be asked of another site, and no name may become markup."""
-    with open_database(database) as db:
-        Members(db).set_name(Members(db).require("00001"), MARKUP)
+    with open_store(database) as store:
+        store.members.set_name(store.members.require("00001"), MARKUP)
     with (database.parent / "serve.log").open("w") as log, serving(database, log) as (address, _):
         page, asked = browser.new_page(base_url=address), []
         page.set_default_timeout(15_000)
@@ -77,8 +74,8 @@ def test_importing_exporting_and_erasing(page, database, tmp_path):
     page.get_by_label("Import").set_input_files(tmp_path / "gym.csv")
     press(page, "Preview")
     assert all(text in page.locator("main").inner_text() for text in ("1 new", "Line 4", "<i>Renée</i>"))
-    with open_database(database) as db:
-        assert Members(db).find("0042") is None
+    with open_store(database) as store:
+        assert store.members.find("0042") is None
     press(page, "Import")
     assert page.locator("tr", has_text="<i>Renée</i>").inner_text().split()[1:] == ["0042", "1", "No", "consent"]
 
@@ -115,9 +112,9 @@ def test_building_a_flow_and_reverting_a_template(page, database):
     press(page, "Move <u>Déjeuner</u> up")
     page.goto("/templates/warrior-2")
     press(page, "Revert to this")
-    with open_database(database) as db:
-        assert list(Flows(db).offered().values())[-2].steps == (("bridge", 30), ("tree", 30))
-        assert Templates(db).publications("warrior-2")[-1][::2] == (1, "Manager")
+    with open_store(database) as store:
+        assert store.library().offered_flows[-2].steps == (("bridge", 30), ("tree", 30))
+        assert store.templates.publications("warrior-2")[-1][::2] == (1, "Manager")
 
 
 def test_no_page_is_wider_than_a_phone(page):

@@ -5,13 +5,9 @@ from datetime import date, timedelta
 import pytest
 
 from kiosk.staff.site import make_site
-from kiosk.store.accounts import Accounts
-from kiosk.store.database import local, open_database
-from kiosk.store.finding import Filter, find_sessions
-from kiosk.store.history import sessions
-from kiosk.store.members import Members
-from kiosk.store.overview import Overview
-from kiosk.store.progress import Progress
+from kiosk.store.database import local
+from kiosk.store.session_search import Filter
+from kiosk.store.store import open_store
 from tests.serving import PASSWORD
 
 
@@ -68,8 +64,8 @@ def test_logging_out_or_losing_the_account_ends_a_copied_cookie(site, database):
     cookie = manager.get_cookie("yoga-kiosk").value
     post(manager, "/logout")
     manager.set_cookie("yoga-kiosk", cookie)
-    with open_database(database) as db:
-        Accounts(db).remove("Instructor")
+    with open_store(database) as store:
+        store.accounts.remove("Instructor")
     assert [client.get("/").status_code for client in (manager, instructor)] == [302, 302]
 
 
@@ -93,9 +89,9 @@ def test_an_oversized_file_is_refused_with_the_limit(site):
 
 
 def test_the_figures_agree_with_the_history(database):
-    with open_database(database) as db:
-        history, member = list(sessions(db)), Members(db).require("00001")
-        overview, progress = Overview.read(db, ["corpse"]), Progress.read(db, member.id)
+    with open_store(database) as store:
+        history, member = list(store.history.sessions()), store.members.require("00001")
+        overview, progress = store.overview(["corpse"]), store.progress(member.id)
         holds = [hold for _, own in history for hold in own if hold.pose != "corpse"]
         assert (overview.holds, overview.ungraded) == (len(holds), sum(hold.score is None for hold in holds))
         assert sum(week.sessions for week in overview.weeks) == 70 and overview.members == overview.returning == 5
@@ -105,7 +101,7 @@ def test_the_figures_agree_with_the_history(database):
         assert [change[1:] for change in progress.changes] == [("warrior-2", 2)]
 
         day = date.today() - timedelta(days=9)
-        found = find_sessions(db, Filter("1", first_day=day, pose="tree", family="standing"), 99)
+        found = store.find_sessions(Filter("1", first_day=day, pose="tree", family="standing"), 99)
         assert [each.session for each in found] == [
             session
             for session, own in history[::-1]

@@ -10,11 +10,12 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from kiosk.coach.events import Cue, Hold
-from kiosk.store.database import open_database
-from kiosk.store.history import Session, save_hold, sessions
-from kiosk.store.recorder import Recorder
+from kiosk.store.history import Session
+from kiosk.store.store import open_store
+from kiosk.store.worker import DatabaseWorker
 from poses.families import Family
+from poses.results import Cue, Hold
+from tests.records import sql
 
 KILLS = 200
 
@@ -31,9 +32,9 @@ def kill_writers(path):
     for _ in range(KILLS):
         session, (ours, theirs) = Session(), os.pipe()
         if (writer := os.fork()) == 0:
-            with open_database(path) as db:
+            with open_store(path) as store:
                 for number in count():
-                    save_hold(db, session, hold(number))
+                    store.history.save_hold(session, hold(number))
                     os.write(theirs, b".")
         os.close(theirs)
         with os.fdopen(ours, "rb") as reports:
@@ -46,28 +47,28 @@ def kill_writers(path):
 
 def test_200_kills_lose_at_most_the_hold_in_progress(tmp_path):
     lines = subprocess.check_output([sys.executable, __file__, tmp_path / "kiosk.db"], text=True).splitlines()
-    with open_database(tmp_path / "kiosk.db") as db:
-        assert list(db.execute("pragma integrity_check")) == [("ok",)]
-        stored = {session.id: holds for session, holds in sessions(db)}
+    with open_store(tmp_path / "kiosk.db") as store:
+        assert list(sql(store).execute("pragma integrity_check")) == [("ok",)]
+        stored = {session.id: holds for session, holds in store.history.sessions()}
     assert len(lines) == KILLS and len(stored) > KILLS / 2
     for key, reported in map(str.split, lines):
         assert stored.get(key, []) in ([*map(hold, range(int(reported) + extra))] for extra in (0, 1))
 
 
 def test_a_full_disk_is_reported_and_its_holds_are_saved_once_there_is_room(tmp_path):
-    recorder, session, room = Recorder(tmp_path / "kiosk.db"), Session(), {"pages": 1}
+    worker, session, room = DatabaseWorker(tmp_path / "kiosk.db"), Session(), {"pages": 1}
 
-    def save(db, number):
-        db.execute(f"pragma max_page_count = {room['pages']}")
-        save_hold(db, session, hold(number))
+    def save(store, number):
+        sql(store).execute(f"pragma max_page_count = {room['pages']}")
+        store.history.save_hold(session, hold(number))
 
     for number in range(20):
-        recorder.keep(partial(save, number=number))
-    assert "disk is full" in str(recorder.after(lambda: recorder.trouble).result())
+        worker.keep(partial(save, number=number))
+    assert "disk is full" in str(worker.after(lambda: worker.trouble).result())
     room["pages"] = 1_000_000
-    recorder.close()
-    with open_database(tmp_path / "kiosk.db") as db:
-        assert list(sessions(db)) == [(session, [*map(hold, range(20))])]
+    worker.close()
+    with open_store(tmp_path / "kiosk.db") as store:
+        assert list(store.history.sessions()) == [(session, [*map(hold, range(20))])]
 
 
 if __name__ == "__main__":

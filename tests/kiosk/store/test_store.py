@@ -1,20 +1,19 @@
+import json
 import sqlite3
-from functools import partial
+from pathlib import Path
 
 import pytest
 from sqlite_utils import Database
 
-from kiosk.coach.events import Cue, Hold
 from kiosk.errors import KioskError
-from kiosk.starters import starter_template
-from kiosk.store.database import open_database
-from kiosk.store.history import Session, save_hold, sessions
-from kiosk.store.library import Library
-from kiosk.store.recorder import Recorder
+from kiosk.store.history import Session
 from kiosk.store.schema import migrations
-from kiosk.store.templates import Templates
+from kiosk.store.store import open_store
+from kiosk.store.worker import DatabaseWorker
+from poses.body.skeleton import Joint
 from poses.families import Family
-from poses.skeleton import Joint
+from poses.results import Cue, Hold
+from tests.records import saving, sql
 
 CUE = Cue(3.0, "trunk-lean", "It's; -- a cue", 22.0, 1.0, 10.0, (Joint.PELVIS, Joint.NECK))
 GRADED = Hold(1.0, 9.0, Family.STANDING, "warrior-2", "left", 87.0, 1, (CUE,), {"trunk": 87.0}, 64.0, 90.5)
@@ -27,27 +26,27 @@ def path(tmp_path):
 
 
 def test_a_new_database_is_private_and_has_the_starters_published(path):
-    with open_database(path) as db:
-        published = Library.read(db).templates
+    with open_store(path) as store:
+        published = store.library().templates
     assert (len(published), {(each.version, each.starter) for each in published.values()}) == (40, {(1, True)})
     assert path.stat().st_mode & 0o777 == 0o600
 
 
 def test_publishing_is_reversible_and_leaves_history_alone(path):
     session = Session()
-    with open_database(path) as db:
-        templates = Templates(db)
+    with open_store(path) as store:
+        templates = store.templates
         templates.update_starters()
         for hold in (GRADED, UNNAMED):
-            save_hold(db, session, hold)
+            store.history.save_hold(session, hold)
         starter = templates.published()["warrior-2"]
         draft = templates.add(starter.model_copy(update={"starter": False}))
         assert templates.published()["warrior-2"] == starter
         templates.publish("warrior-2")
-    with open_database(path) as db:
-        templates = Templates(db)
+    with open_store(path) as store:
+        templates = store.templates
         assert templates.published()["warrior-2"] == draft
-        assert list(sessions(db)) == [(session, [GRADED, UNNAMED])]
+        assert list(store.history.sessions()) == [(session, [GRADED, UNNAMED])]
         templates.publish("warrior-2", 1)
         assert templates.published()["warrior-2"] == starter
 
@@ -61,44 +60,44 @@ def test_publishing_is_reversible_and_leaves_history_alone(path):
 )
 def test_a_database_that_is_not_ours_to_change_is_left_untouched(path, ours, statement, cause):
     if ours:
-        with open_database(path):
+        with open_store(path):
             pass
     connection = sqlite3.connect(path, isolation_level=None)
     connection.execute(statement)
     connection.close()
     before = path.read_bytes()
-    with pytest.raises(KioskError, match=cause), open_database(path):
+    with pytest.raises(KioskError, match=cause), open_store(path):
         pass
     assert path.read_bytes() == before
 
 
 def test_a_file_that_is_no_database_is_explained(path):
     path.write_text("members\n" * 99)
-    with pytest.raises(KioskError, match="not a database"), open_database(path):
+    with pytest.raises(KioskError, match="not a database"), open_store(path):
         pass
 
 
 def test_a_hold_that_meets_a_lock_is_kept_and_saved_later(path, monkeypatch):
-    monkeypatch.setattr("kiosk.store.recorder._LOCK_WAIT_S", 0)
-    patient, hasty = Recorder(path), Recorder(path)
-    with open_database(path) as db:
-        db.execute("begin immediate")
-        for recorder in (patient, hasty):
-            recorder.keep(partial(save_hold, session=Session(), hold=UNNAMED))
+    monkeypatch.setattr("kiosk.store.worker._LOCK_WAIT_S", 0)
+    patient, hasty = DatabaseWorker(path), DatabaseWorker(path)
+    with open_store(path) as store:
+        sql(store).execute("begin immediate")
+        for worker in (patient, hasty):
+            worker.keep(saving(session=Session(), hold=UNNAMED))
         with pytest.raises(KioskError, match=r"1 records could not be saved.*locked"):
             hasty.close()
         assert "locked" in str(patient.after(lambda: patient.trouble).result())
-        db.execute("rollback")
+        sql(store).execute("rollback")
         patient.retry()
         assert patient.after(lambda: patient.trouble).result() is None
-        assert [holds for _, holds in sessions(db)] == [[UNNAMED]]
+        assert [holds for _, holds in store.history.sessions()] == [[UNNAMED]]
     patient.close()
 
 
 def test_a_database_of_the_first_format_opens_whole(path):
     db = Database(path)
     migrations.apply(db, stop_before="members_and_staff")
-    content = starter_template("warrior-2").model_dump_json(exclude={"version", "shipped"})
+    content = json.dumps(json.loads((Path(__file__).parents[2] / "released/pack.json").read_bytes())["templates"][0])
     db.execute("insert into templates values ('t', 'warrior-2', 1, '2026', ?)", [content])
     db.execute("insert into publications values ('p', 't', '2026')")
     db.execute("insert into sessions values ('s', null, '2026-12-01T10:00:00.000+00:00')")
@@ -108,20 +107,24 @@ def test_a_database_of_the_first_format_opens_whole(path):
     db.execute("insert into cues values ('c', 'h', 3, 'trunk-lean', ?, 22, 1, 10, 'pelvis neck')", [CUE.text])
     db.close()
     path.chmod(0o644)
-    with open_database(path) as db:
-        assert list(sessions(db)) == [(Session("s", None, "2026-12-01T10:00:00.000+00:00", seconds=9), [GRADED])]
-        assert list(db.execute("select pose, started from cues")) == [("warrior-2", "2026-12-01T10:00:00.000+00:00")]
+    with open_store(path) as store:
+        assert list(store.history.sessions()) == [
+            (Session("s", None, "2026-12-01T10:00:00.000+00:00", seconds=9), [GRADED])
+        ]
+        assert list(sql(store).execute("select pose, started from cues")) == [
+            ("warrior-2", "2026-12-01T10:00:00.000+00:00")
+        ]
     assert path.stat().st_mode & 0o777 == 0o600
 
 
 def test_a_write_that_can_never_work_holds_up_no_other_and_its_warning_outlasts_them(path, caplog):
-    recorder = Recorder(path)
-    recorder.keep(lambda db: db.execute("insert into sessions (id) values ('no start')"))
-    recorder.keep(lambda db: {}["Zoë"])
-    recorder.keep(partial(save_hold, session=Session(), hold=UNNAMED))
-    assert "2 records could not be saved" in recorder.after(lambda: recorder.warnings).result()[0]
+    worker = DatabaseWorker(path)
+    worker.keep(lambda store: sql(store).execute("insert into sessions (id) values ('no start')"))
+    worker.keep(lambda store: {}["Zoë"])
+    worker.keep(saving(session=Session(), hold=UNNAMED))
+    assert "2 records could not be saved" in worker.after(lambda: worker.warnings).result()[0]
     with pytest.raises(KioskError, match="2 records could not be saved"):
-        recorder.close()
-    with open_database(path) as db:
-        assert [holds for _, holds in sessions(db)] == [[UNNAMED]]
+        worker.close()
+    with open_store(path) as store:
+        assert [holds for _, holds in store.history.sessions()] == [[UNNAMED]]
     assert "IntegrityError" in caplog.text and "KeyError: " not in caplog.text

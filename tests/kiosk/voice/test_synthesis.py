@@ -8,7 +8,7 @@ from importlib.util import find_spec
 import numpy as np
 import pytest
 
-from kiosk.coach.script import speaking_s
+from kiosk.coach.speech_queue import speaking_s
 from kiosk.errors import KioskError
 from kiosk.voice.engines import Pyttsx3, chosen_engine
 from kiosk.voice.synthesis import Synthesiser, pronounceable

@@ -1,0 +1,1 @@
+"""The windowed and the headless kiosk."""

@@ -1,0 +1,1 @@
+"""The Azure Kinect: the live device, and its recordings."""

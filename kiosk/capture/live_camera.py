@@ -1,0 +1,112 @@
+"""What all live cameras share: the newest frame only, and carrying on through stalls, faults and unplugging."""
+
+import contextlib
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from kiosk.capture.frame import Frame
+from kiosk.errors import KioskError
+
+TROUBLE = "The camera has stopped. Trying to reconnect…"
+_log = logging.getLogger(__name__)
+
+
+class Device(Protocol):
+    """An open camera. Making one raises `KioskError` when there is none."""
+
+    def read(self) -> Callable[[], Frame] | None:
+        """Wait briefly for a capture; None on a timeout, and `KioskError` when the camera must be reopened.
+
+        Decoding is put off until the result is called, so that dropped frames cost nothing.
+        """
+
+    def close(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Timeouts:
+    tick_s: float = 0.25  # the longest that a reader waits for a frame
+    stall_s: float = 3.0  # silence for this long means that the camera is reopened
+    retry_s: float = 1.0
+
+
+class LiveCamera:
+    live = True
+    still = False
+    length_s = 0.0
+
+    def __init__(
+        self, name: str, open_device: Callable[[], Device], timeouts: Timeouts | None = None, wait: bool = False
+    ) -> None:
+        """With `wait`, a camera that is not there yet is treated as one that has been unplugged."""
+        self.name = name
+        self.fault: str | None = None  # why there are no pictures, in words for staff
+        self._open_device, self._timeouts = open_device, timeouts or Timeouts()
+        self._newest: tuple[float, Callable[[], Frame]] | None = None
+        self._arrived, self._closed, self._switched = threading.Condition(), threading.Event(), threading.Event()
+        device = None if wait else open_device()
+        self._reader = threading.Thread(target=self._keep_reading, args=(device,), name="camera", daemon=True)
+        self._start = time.monotonic()
+        self._reader.start()
+
+    def __iter__(self) -> Iterator[Frame]:
+        time_s = pictured_s = time.monotonic() - self._start
+        while not self._closed.is_set():
+            with self._arrived:
+                self._arrived.wait_for(lambda: self._newest, self._timeouts.tick_s)
+                newest, self._newest = self._newest, None
+            time_s, frame = max(time_s, (newest[0] if newest else time.monotonic()) - self._start), None
+            if newest:
+                with self._faults_noted():
+                    frame, pictured_s = newest[1](), time_s
+                    self._note(None)
+            # A driver may hang inside a read, so silence is trouble even when the reader has reported none.
+            is_down = self.fault is not None or time_s - pictured_s > self._timeouts.stall_s
+            yield replace(frame, time_s=time_s) if frame else Frame(time_s, trouble=TROUBLE if is_down else None)
+
+    def switch_to(self, name: str, open_device: Callable[[], Device]) -> None:
+        """Close the present camera and open this one, with no break in the frames' times."""
+        self.name, self._open_device = name, open_device
+        self._switched.set()
+
+    def close(self) -> None:
+        self._closed.set()
+        self._reader.join(self._timeouts.stall_s)
+
+    def _keep_reading(self, device: Device | None) -> None:
+        while not self._closed.is_set():
+            with self._faults_noted(), contextlib.closing(device or self._open_device()) as opened:
+                self._read(opened)
+            device = None
+            self._closed.wait(self._timeouts.retry_s)
+            self._switched.clear()
+
+    def _read(self, device: Device) -> None:
+        last = time.monotonic()
+        while not (self._closed.is_set() or self._switched.is_set()):
+            if capture := device.read():
+                last = time.monotonic()
+                with self._arrived:
+                    self._newest = last, capture
+                    self._arrived.notify()
+            elif time.monotonic() - last >= self._timeouts.stall_s:
+                raise KioskError(f"{self.name} has stopped sending pictures. Check its power and its cable.")
+
+    @contextlib.contextmanager
+    def _faults_noted(self) -> Iterator[None]:
+        try:
+            yield
+        except KioskError as error:
+            self._note(str(error))
+        except Exception as error:  # drivers raise what they like, and the camera must come back from all of it
+            self._note(f"{self.name} failed with {error!r}. Please report this.", error)
+
+    def _note(self, fault: str | None, cause: Exception | None = None) -> None:
+        """Log a fault once, however often it is met, and log its end."""
+        if fault != self.fault:
+            self.fault = fault
+            _log.warning(fault or f"{self.name} is sending pictures again.", exc_info=cause)

@@ -1,0 +1,77 @@
+"""Adds a hold's moments up to its result."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from kiosk.coach.still_period import StillPeriod
+from poses.body.geometry import length
+from poses.body.skeleton import Array, Joint, Skeleton
+from poses.families import FAMILIES
+from poses.grading.scoring import Grade
+from poses.recognition.naming import Match
+from poses.results import Cue, Hold
+
+# Swaying at this many trunk lengths a second takes steadiness down to 37.
+_SWAY_SCALE = 0.15
+
+
+class _Means:
+    """Running means by name, so that an hour's hold costs no more than a minute's."""
+
+    def __init__(self) -> None:
+        self.values: dict[str, float] = {}
+        self._counts: Counter[str] = Counter()
+
+    def add(self, name: str, value: float) -> None:
+        self._counts[name] += 1
+        mean = self.values.get(name, 0.0)
+        self.values[name] = mean + (value - mean) / self._counts[name]
+
+
+@dataclass
+class HoldTotals:
+    start_s: float
+    end_s: float
+    match: Match | None = None
+    family_sums: Array = field(default_factory=lambda: np.zeros(len(FAMILIES)))
+    score_now: float | None = None
+    _series: _Means = field(default_factory=_Means)
+    _parts: _Means = field(default_factory=_Means)
+    _last: Skeleton | None = None
+
+    def add_grade(self, grade: Grade) -> None:
+        if (score := grade.score) is not None:
+            self.score_now = score
+            self._series.add("score", score)
+        if grade.range_percent is not None:
+            self._series.add("range", grade.range_percent)
+        for part, score in grade.part_scores.items():
+            self._parts.add(part, score)
+
+    def add_period(self, period: StillPeriod, body: Skeleton) -> None:
+        """Add what the period has gathered. Sway is taken across the picture, where every source measures it well."""
+        self.family_sums, period.family_sums = self.family_sums + period.family_sums, period.family_sums * 0
+        last, self._last = self._last, body
+        if last and (seen := body.seen & last.seen).any():
+            trunk_m = max(float(length(body.joints[Joint.NECK] - body.joints[Joint.PELVIS])), 1e-3)
+            moved_m = length((body.joints - last.joints)[seen, :2]).mean()
+            self._series.add("sway", moved_m / trunk_m / (body.time_s - last.time_s))
+
+    def hold(self, cues: tuple[Cue, ...]) -> Hold:
+        template, side = (self.match.template, self.match.side) if self.match else (None, None)
+        means = self._series.values
+        return Hold(
+            self.start_s,
+            self.end_s,
+            FAMILIES[int(self.family_sums.argmax())],
+            template.pose.slug if template else None,
+            side,
+            means.get("score"),
+            template.version if template else None,
+            cues,
+            dict(self._parts.values),
+            means.get("range"),
+            float(100 * np.exp(-means["sway"] / _SWAY_SCALE)) if "sway" in means else None,
+        )

@@ -1,0 +1,20 @@
+"""What one frame comes to, once it has been tracked and recognised."""
+
+from dataclasses import dataclass
+
+from kiosk.capture.frame import Frame
+from poses.body.skeleton import Array, Skeleton
+from poses.recognition.network_outputs import Classification, Reading
+
+
+@dataclass(frozen=True, eq=False)
+class Observation:
+    frame: Frame
+    skeleton: Skeleton | None = None  # None when nobody is seen
+    pixels: Array | None = None  # (joints, 2): the skeleton in the frame's picture; None without one
+    readings: tuple[Reading, ...] = ()  # one for each tick of the recogniser that the frame reached
+    of_photo: Classification | None = None  # in place of readings
+
+    @property
+    def time_s(self) -> float:
+        return self.frame.time_s

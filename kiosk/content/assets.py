@@ -1,0 +1,45 @@
+"""Reads the catalogue, flows, stances and measured errors that ship with the kiosk."""
+
+import functools
+import tomllib
+from typing import Any
+
+from kiosk.locations import ASSETS
+from poses.body.stance import Stance
+from poses.classes.flows import Flow
+from poses.template import Pose
+
+
+@functools.cache
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads((ASSETS / name).read_text(encoding="utf-8"))
+
+
+@functools.cache
+def stances() -> dict[str, Stance]:
+    return {slug: Stance.from_table(slug, table) for slug, table in _read("stances.toml").items()}
+
+
+@functools.cache
+def catalogue() -> dict[str, Pose]:
+    return {
+        slug: Pose.from_table(slug, {"family": stances()[slug].family, **table})
+        for slug, table in _read("catalogue.toml").items()
+    }
+
+
+@functools.cache
+def flows() -> dict[str, Flow]:
+    return {slug: Flow(slug=slug, **table) for slug, table in _read("flows.toml").items()}
+
+
+@functools.cache
+def error_scales(slug: str) -> dict[str, tuple[float, float]]:
+    """What was measured in this pose and, for the rest, over all poses."""
+    measured = _read("check-errors.toml")
+    return {name: (colour, depth) for name, (colour, depth) in (measured["any"] | measured.get(slug, {})).items()}
+
+
+def lines() -> dict[str, str]:
+    """The coach's own sentences, by name."""
+    return _read("lines.toml")

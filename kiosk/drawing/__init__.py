@@ -1,0 +1,1 @@
+"""Draws bodies as arrays, for the screen, the staff pages and reports."""

@@ -1,0 +1,1 @@
+"""Fetches, exports and loads the networks."""

@@ -1,0 +1,110 @@
+"""How simulated members do poses: each in their own way, with less range, or with a fault of known size."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kiosk.content.assets import catalogue, stances
+from kiosk.errors import KioskError
+from poses.authoring.posing_within_limits import pose_within_limits, seen_from
+from poses.body.posing import Aim
+from poses.body.rig import Posture, Proportions, Segment
+from poses.body.skeleton import Joint, Side
+from poses.body.stance import Shape
+from poses.template import Check
+
+_UPRIGHT_LEG_DEG = 68.0
+_ARMS = slice(Segment.LEFT_COLLAR, Segment.LEFT_THIGH)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    slug: str
+    side: Side = "left"
+    ease: float = 0.0  # 0 is the full pose, and 1 its easier form
+    variant: int | None = None
+    looseness_deg: float = 0.0
+    fault: Check | None = None
+    fault_deg: float = 15.0  # how far past the check's limit
+    aligned: bool = True  # keeps the other checks in range, bar lesser ones that the fault drags along
+    turn_deg: float = 0.0  # away from the best view
+
+    def posture(self, body: Proportions, rng: np.random.Generator) -> Posture:
+        """On the mat's centre, turned to a camera on the z axis."""
+        stance = stances()[self.slug]
+        shape = stance.shape(self.ease, self.variant).loosened(rng, self.looseness_deg)
+        shrug = rng.uniform(0, 1.4) if self.looseness_deg else 1.0
+        aims = {}
+        if self.fault:
+            shape = _open_to(self.fault, shape)
+            aims[self.fault.key] = Aim(self.fault.value_deg, self.fault.limit_deg + self.fault.sign * self.fault_deg)
+        checks = [
+            check
+            for check in (catalogue()[self.slug].checks if self.aligned and self.slug in catalogue() else ())
+            if not (self.fault and (check.name == self.fault.name or check.priority > self.fault.priority))
+        ]
+        posture = seen_from(pose_within_limits(shape, body, checks, aims, shrug), stance.camera_deg)
+        posture = (posture if self.side == "left" else posture.mirrored()).placed(np.radians(self.turn_deg))
+        joints = posture.joints(body)
+        return posture.placed(0, -(joints.min(axis=0) + joints.max(axis=0)) / 2 * [1, 0, 1])
+
+
+def _open_to(fault: Check, shape: Shape) -> Shape:
+    """A head cannot lift while it is held to the floor, nor a knee drift while it is straight."""
+    if Joint.HEAD in fault.joints:
+        return replace(shape, floor=tuple(part for part in shape.floor if not part.endswith(("head", "shoulder"))))
+    leg = shape.angles_deg[key := f"{fault.limb}_leg"]
+    if fault.measure.endswith("knee-inward") and max(leg[0], leg[2]) < -_UPRIGHT_LEG_DEG:
+        bearing = float(shape.angles_deg[f"{fault.limb}_sole"])
+        bent = np.array([-_UPRIGHT_LEG_DEG, bearing, -_UPRIGHT_LEG_DEG, bearing + 180])
+        return replace(shape, angles_deg={**shape.angles_deg, key: bent})
+    return shape
+
+
+def named_fault(slug: str, name: str) -> Check:
+    """The first way to fail the check called `name`."""
+    checks = catalogue()[slug].checks if slug in catalogue() else ()
+    for check in checks:
+        if check.name == name:
+            return check
+    names = ", ".join(dict.fromkeys(check.name for check in checks))
+    raise KioskError(f"{slug} has no check called {name!r}. It has: {names or 'none'}.")
+
+
+def random_attempt(slug: str, rng: np.random.Generator) -> Attempt:
+    """Anyone's attempt, seen from anywhere: the spread that the networks are trained on."""
+    variants = len(stances()[slug].variants)
+    checks = catalogue()[slug].checks if slug in catalogue() else ()
+    return Attempt(
+        slug,
+        side="left" if rng.random() < 0.5 else "right",
+        ease=rng.uniform(-0.2, 1.05),
+        variant=int(rng.integers(variants)) if rng.random() < variants / (variants + 2.5) else None,
+        looseness_deg=rng.uniform(1, 6.5) * stances()[slug].spread,
+        fault=checks[rng.integers(len(checks))] if checks and rng.random() < 0.3 else None,
+        fault_deg=rng.uniform(0, 22),
+        aligned=False,
+        turn_deg=rng.normal(0, 20) if rng.random() < 0.68 else rng.uniform(0, 360),
+    )
+
+
+def random_slug(rng: np.random.Generator) -> str:
+    slugs = list(catalogue() if rng.random() < 0.45 else stances())
+    return slugs[rng.integers(len(slugs))]
+
+
+def stray_posture(body: Proportions, rng: np.random.Generator) -> Posture:
+    """No pose in particular, so that the body fit learns to look and not to recite the catalogue."""
+    first, second = (random_attempt(random_slug(rng), rng) for _ in range(2))
+    kind = rng.random()
+    if kind < 0.4:
+        posture = Attempt(first.slug, ease=first.ease, looseness_deg=rng.uniform(8, 17), aligned=False).posture(
+            body, rng
+        )
+    elif kind < 0.7:
+        posture = first.posture(body, rng)
+        posture.turns[_ARMS] = second.posture(body, rng).turns[_ARMS]
+    else:
+        start = Attempt("mountain") if rng.random() < 0.6 else first
+        posture = start.posture(body, rng).toward(second.posture(body, rng), rng.uniform(0.1, 0.9, 1))[0]
+    return posture.grounded(body).placed(rng.normal(0, 0.7))

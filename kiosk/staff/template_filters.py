@@ -1,0 +1,20 @@
+"""What the HTML templates can call, on the staff pages and in a report."""
+
+from jinja2 import Environment
+
+from kiosk.staff import charts
+from kiosk.store.database import local
+from poses.side_slots import fill_sides
+
+
+def add_filters(templates: Environment) -> Environment:
+    templates.globals["layout"] = charts
+    templates.filters.update(
+        when=lambda stamped: f"{local(stamped):%-d %b %Y, %H:%M}",
+        whole=lambda value: "–" if value is None else f"{value:z,.0f}",
+        words=lambda slug: slug.replace("-", " ").capitalize(),
+        as_typed=fill_sides,
+        clock=lambda seconds: "{:.0f}:{:02.0f}".format(*divmod(round(seconds), 60)),
+    )
+    templates.trim_blocks = templates.lstrip_blocks = True
+    return templates

@@ -1,0 +1,93 @@
+"""The depth picture around one body, redrawn as an upright camera aimed at that body would see it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kiosk.capture.lens import Lens
+from kiosk.capture.mounting import MAT_DISTANCE_M
+from kiosk.tracking.ground import Ground
+from kiosk.tracking.landmarker import Landmarks
+from poses.body.geometry import UP, across, frame_from, length, unit
+from poses.body.skeleton import PARENTS, Array, Joint, add_midline
+
+PATCH_PX = 96
+# The patch reaches this far past the outermost landmark, to hold hands, feet and the network's mistakes.
+_MARGIN_M = 0.24
+_HALF_SIDE_M = (0.65, 1.55)
+# Depth this far from where the member was a moment ago is someone or something else.
+_SAME_PERSON_M = 0.65
+_MIN_SAMPLES = 6
+_BONES = [Joint.MID_SPINE, Joint.NECK, Joint.HEAD, *range(Joint.LEFT_SHOULDER, Joint.LEFT_HEEL)]
+_ALONG_BONE = np.array([0.1, 0.5, 0.9])[:, None, None]
+_GRID = np.stack(np.meshgrid(*[(np.arange(PATCH_PX) + 0.5) * 2 / PATCH_PX - 1] * 2), axis=-1).astype(np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """The view's frame is x right, y down and z away, with its origin `distance_m` along its axis."""
+
+    z_mm: Array  # (PATCH_PX, PATCH_PX) uint16 from the camera; 0 is invalid
+    clues: Array  # (landmarks, 7): x and y on the plane z = 0, the network's own 3D, visibility, sharpness
+    scene: Array  # distance, half the patch's side, the sine of the view's dip, and the camera's height or 0
+    room_from_view: Array  # (3, 3)
+    origin: Array  # in the room
+
+    def to_room(self, points: Array) -> Array:
+        return points @ self.room_from_view.T + self.origin
+
+    def from_room(self, points: Array) -> Array:
+        return (points - self.origin) @ self.room_from_view
+
+
+def cut_patch(landmarks: Landmarks, image_mm: Array, ground: Ground, expected_m: float | None) -> Patch | None:
+    """None when there is no depth under the body, or none near `expected_m` from the camera."""
+    calibration = ground.calibration
+    directions = unit(
+        calibration.colour.rays(landmarks.pixels.clip(0, (calibration.colour.width, calibration.colour.height)))
+    )
+
+    def in_depth_frame(distance_m: float) -> Array:
+        # The lenses are so close that any distance near the truth lines the pictures up within a centimetre.
+        return (directions * distance_m - calibration.offset_m) @ calibration.colour_from_depth
+
+    joints = add_midline(in_depth_frame(expected_m or MAT_DISTANCE_M))
+    probes = (joints[_BONES] * _ALONG_BONE + joints[PARENTS[_BONES]] * (1 - _ALONG_BONE)).reshape(-1, 3)
+    ranges_m = sample_mm(image_mm, calibration.depth, probes) / 1000 * length(probes) / probes[:, 2]
+    ranges_m = ranges_m[ranges_m > 0]
+    if expected_m is not None:
+        ranges_m = ranges_m[abs(ranges_m - expected_m) < _SAME_PERSON_M]
+    if len(ranges_m) < _MIN_SAMPLES:
+        return None
+    # A probe that misses the body lands behind it, so the nearer ones are trusted more.
+    distance_m = float(np.quantile(ranges_m, 0.4))
+
+    points = unit(in_depth_frame(distance_m) @ ground.room_from_depth.T)
+    axis = unit(points.min(axis=0) + points.max(axis=0))
+    room_from_view = frame_from(-across(UP, axis), axis)
+    points = points @ room_from_view
+    on_plane = points[:, :2] / points[:, 2:] * distance_m
+    half_side_m = float(np.clip(abs(on_plane).max() + _MARGIN_M, *_HALF_SIDE_M))
+
+    depth_from_view = (ground.room_from_depth.T @ room_from_view).astype(np.float32)
+    rays = _GRID @ (depth_from_view[:, :2].T * np.float32(half_side_m / distance_m)) + depth_from_view[:, 2]
+    z_mm = (sample_mm(image_mm, calibration.depth, rays) / rays[..., 2].clip(min=0.2)).clip(max=65535).astype(np.uint16)
+    # The colour network sees the body as if straight ahead, with the picture's own up.
+    shape = (
+        landmarks.shape_m
+        @ frame_from(room_from_view.T @ ground.room_from_colour[:, 1] * [1, 1, 0], np.array([0, 0, 1.0])).T
+    )
+    return Patch(
+        z_mm,
+        np.column_stack([on_plane, shape, landmarks.visibility, landmarks.sharpness * landmarks.presence]),
+        np.array([distance_m, half_side_m, -axis[1], ground.floor_m or 0.0]),
+        room_from_view,
+        ground.camera + axis * distance_m,
+    )
+
+
+def sample_mm(image_mm: Array, lens: Lens, points: Array) -> Array:
+    """The depth pixel that each point falls on; 0 outside the picture."""
+    x, y = np.moveaxis(np.rint(lens.project(points)).clip(-1, 9999).astype(np.int32), -1, 0)
+    inside = (x >= 0) & (x < lens.width) & (y >= 0) & (y < lens.height) & (points[..., 2] > 0)
+    return image_mm[y * inside, x * inside] * inside

@@ -1,0 +1,92 @@
+"""How each of the kiosk's three networks is trained."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+import torch
+
+from gcn.batches import Batches, Examples, WithPoseHead
+from gcn.exporting import eager
+from gcn.metrics import best_temperature
+from gcn.phase_labeller import PhaseLabeller
+from gcn.recogniser import classify_still
+from gcn.resgcn import N51, Design, ResGCN
+from gcn.training import Checkpoint, Schedule, best_device, train
+from kiosk.models import torch_modules
+from kiosk.models.body_fit import BodyFit
+from kiosk.training.body_fit_batches import BodyFitBatches
+from kiosk.training.phase_batches import PhaseBatches, simulated_practices
+from kiosk.training.resgcn_examples import Labelled, real_examples, simulated_examples, without_mislabelled
+from poses.body.skeleton import Array
+from poses.families import FAMILIES
+
+BODY_FIT = Schedule(steps=27_000, batch=512, rate=2e-3)
+RESGCN = Schedule(steps=1_500, batch=256, rate=4e-3, weight_decay=0.1)
+PHASES = Schedule(steps=3_000, batch=128, rate=5e-3)
+_PRACTICES = 700
+# One real file in this many is kept out of training, to calibrate the probabilities on.
+_CALIBRATION_EVERY = 12
+_ENOUGH_TO_CALIBRATE = 50
+
+
+@dataclass(frozen=True)
+class Run:
+    schedule: Schedule
+    seed: int
+    checkpoint: Checkpoint | None
+    watch: Callable[[Iterator[tuple[int, float]], int], None]  # consumes (steps done, loss), given the total
+
+    def fit(self, model: torch.nn.Module, loss_of_batch: Callable[[int], torch.Tensor]) -> None:
+        torch.set_num_threads(os.cpu_count() or 1)
+        self.watch(train(model, loss_of_batch, self.schedule, self.seed, self.checkpoint), self.schedule.steps)
+
+
+def train_body_fit(samples: Mapping[str, Array], run: Run) -> BodyFit:
+    torch.manual_seed(run.seed)
+    model = BodyFit().to(best_device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
+    run.fit(model, partial(BodyFitBatches(samples, best_device()).loss, model))
+    return model
+
+
+def examples_from(samples: Mapping[str, Array]) -> list[Examples]:
+    """The samples' skeletons, with those that depth gives made by the kiosk's own body fit."""
+    model = torch_modules.body_fit().to(best_device())
+    return simulated_examples(samples, BodyFitBatches(samples, best_device()).fit_all(model).stages[-1].cpu().numpy())
+
+
+def train_resgcn(simulated: Sequence[Examples], real: Sequence[Labelled], run: Run, design: Design = N51) -> ResGCN:
+    """With too few real files to calibrate on, simulated skeletons are kept back instead."""
+    torch.manual_seed(run.seed)
+    sources, kept_back = list(simulated), list(real[::_CALIBRATION_EVERY])
+    if len(kept_back) >= _ENOUGH_TO_CALIBRATE:
+        real = [file for number, file in enumerate(real) if number % _CALIBRATION_EVERY]
+    elif not simulated:
+        kept_back = []
+    else:
+        colour, count = sources[0], min(len(sources[0].joints) // _CALIBRATION_EVERY, 1000)
+        kept_back = list(zip(colour.joints[:count, None], colour.poses, colour.families, strict=False))
+        sources[0] = replace(
+            colour, joints=colour.joints[count:], poses=colour.poses[count:], families=colour.families[count:]
+        )
+    if real := without_mislabelled(real, sources[0]) if simulated else real:
+        sources.append(real_examples(real, np.random.default_rng(run.seed)))
+
+    batches, network = Batches(sources, best_device()), ResGCN(design)
+    model = WithPoseHead(network, len(batches.poses)).to(best_device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
+    run.fit(model, partial(batches.loss, model))
+    labelled = [(joints[0], FAMILIES.index(family)) for joints, _, family in kept_back if family]
+    if labelled:
+        joints, truth = map(np.array, zip(*labelled, strict=True))
+        network.temperature *= best_temperature(classify_still(eager(network), joints)[0], truth)
+    return network
+
+
+def train_phases(run: Run) -> PhaseLabeller:
+    """Small enough for any CPU."""
+    torch.manual_seed(run.seed)
+    model = PhaseLabeller()
+    run.fit(model, partial(PhaseBatches(*simulated_practices(_PRACTICES, run.seed)).loss, model))
+    return model

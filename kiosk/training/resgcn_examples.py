@@ -1,0 +1,72 @@
+"""What the ResGCN learns from: real people's skeletons, and simulated ones as each tracker gives them."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from gcn.batches import Examples
+from kiosk.content.assets import stances
+from poses.body.skeleton import Array, add_midline, mirror_joints
+from poses.families import Family
+from poses.recognition.similarity import difference_deg
+
+# Shares of every batch.
+_REAL, _COLOUR, _DEPTH, _EXACT = 0.3, 0.47, 0.13, 0.1
+# Below this the colour network has mostly lost the body, and its skeleton teaches nothing.
+_USABLE_QUALITY = 0.5
+# Each real file gives this many examples: the tracker's answer thrice, and single sightings for the rest.
+_FROM_EACH_FILE, _MERGED = 8, 3
+_COMPARED_A_POSE = 40
+_MUCH_NEARER_DEG = 5.0
+
+Labelled = tuple[Array, str, Family | None]  # a file's skeletons, its pose and its family
+
+
+def is_usable_in_colour(samples: Mapping[str, Array]) -> Array:
+    return (samples["slug"] != "") & samples["present"] & (samples["quality"] > _USABLE_QUALITY)
+
+
+def simulated_examples(samples: Mapping[str, Array], fitted: Array) -> list[Examples]:
+    """`fitted` is the body fit's answer for each sample."""
+    posed = (samples["slug"] != "") & samples["present"]
+
+    def examples(joints: Array, rows: Array, share: float, level: bool) -> Examples:
+        slugs = samples["slug"][rows].tolist()
+        return Examples(joints[rows], slugs, [stances()[slug].family for slug in slugs], share, level)
+
+    to_room = samples["room_from_view"].transpose(0, 2, 1)
+    return [
+        examples(samples["colour_joints"], is_usable_in_colour(samples), _COLOUR, level=False),
+        examples(add_midline(fitted @ to_room), posed, _DEPTH, level=True),
+        examples(add_midline(samples["truth"] @ to_room), posed, _EXACT, level=True),
+    ]
+
+
+def real_examples(files: Sequence[Labelled], rng: np.random.Generator) -> Examples:
+    rows = [
+        (joints[index], pose, family)
+        for joints, pose, family in files
+        for index in [0] * _MERGED + rng.integers(len(joints), size=_FROM_EACH_FILE - _MERGED).tolist()
+    ]
+    joints, poses, families = zip(*rows, strict=True)
+    return Examples(np.array(joints), poses, families, _REAL, level=False)
+
+
+def without_mislabelled(files: Sequence[Labelled], simulated: Examples) -> list[Labelled]:
+    """Web labels are sometimes wrong: a reclined bound angle filed as the seated one, say.
+
+    A file is dropped when its pose is one that is simulated, yet it is much more like simulated bodies of another
+    family than like any in that pose. Twists are spared, because a single view often hides the turn.
+    """
+    slugs = np.array(simulated.poses)
+    rows = np.concatenate([np.flatnonzero(slugs == slug)[:_COMPARED_A_POSE] for slug in np.unique(slugs)])
+    pool, slugs = np.stack([simulated.joints[rows], mirror_joints(simulated.joints[rows])]), slugs[rows]
+    families = np.array([str(simulated.families[row]) for row in rows])
+
+    def is_doubted(joints: Array, pose: str, family: Family | None) -> bool:
+        if family in (None, Family.TWISTING) or (slugs == pose).sum() < _COMPARED_A_POSE:
+            return False
+        apart_deg = difference_deg(joints[0], pool).min(axis=0)
+        return apart_deg[slugs == pose].min() > apart_deg[families != family].min(initial=180) + _MUCH_NEARER_DEG
+
+    return [file for file in files if not is_doubted(*file)]

@@ -1,0 +1,65 @@
+"""The cache of simulated training samples. A shard's number is its seed, so a stopped run can go on."""
+
+import multiprocessing
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from kiosk.locations import ASSETS, cache_folder
+from kiosk.system.atomic_write import written_whole
+from kiosk.system.digest import digest_of
+from poses.body.skeleton import Array
+
+SHARD_SAMPLES = 240
+_MADE_BY = (
+    "kiosk/simulation",
+    "kiosk/tracking",
+    "kiosk/models",
+    "poses",
+    ASSETS / "stances.toml",
+    ASSETS / "catalogue.toml",
+)
+
+
+def shards_folder() -> Path:
+    return cache_folder() / f"samples-{digest_of(*_MADE_BY)}"
+
+
+def shard_paths(folder: Path, numbers: range) -> list[Path]:
+    return [folder / f"shard-{number:05}.npz" for number in numbers]
+
+
+def make_shards(folder: Path, numbers: range, workers: int) -> Iterator[Path]:
+    """Yields each shard once it exists."""
+    jobs = dict(zip(shard_paths(folder, numbers), numbers, strict=True))
+    missing = [job for job in jobs.items() if not job[0].is_file()]
+    yield from (path for path in jobs if path.is_file())
+    if missing:
+        from kiosk.simulation.samples import prepare
+
+        prepare()
+        with multiprocessing.get_context("spawn").Pool(workers) as pool:
+            yield from pool.imap_unordered(_make_shard, missing)
+
+
+def load_shards(paths: Sequence[Path], names: Sequence[str] | None = None) -> dict[str, Array]:
+    """Every array, or only those named: the depth patches are most of a shard."""
+    shards = []
+    for path in paths:
+        with np.load(path) as shard:
+            shards.append({name: shard[name] for name in names or shard.files})
+    return {name: np.concatenate([shard[name] for shard in shards]) for name in shards[0]}
+
+
+def _make_shard(job: tuple[Path, int]) -> Path:
+    from kiosk.simulation.samples import make_samples
+
+    path, seed = job
+    return save_shard(path, list(make_samples(seed, SHARD_SAMPLES)))
+
+
+def save_shard(path: Path, rows: Sequence[Mapping[str, Array]]) -> Path:
+    with written_whole(path) as file:
+        np.savez(file, **{name: np.array([row[name] for row in rows]) for name in rows[0]})
+    return path

@@ -1,0 +1,1 @@
+"""Makes and edits templates, and holds the rules for their wording."""

@@ -1,0 +1,104 @@
+"""A pose described in angles, as `assets/stances.toml` writes it. `poses.body.posing` puts a body in it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from poses.body.skeleton import Array
+from poses.families import Family
+
+_DEFAULTS: dict[str, Any] = {
+    "pelvis": [0, 0, 0],
+    "spine": [0, 0, 0],
+    "head": [0, 0, 0],
+    "arms": [-84, 90, -85, 30],
+    "legs": [-89, 90, -90, 0],
+    "ankles": 0,
+    "soles": 0,
+}
+# Keys that set both sides: the name of one side's key, and how the right mirrors the left.
+_PAIRS = {
+    "arms": ("arm", [1, -1, 1, -1]),
+    "legs": ("leg", [1, -1, 1, -1]),
+    "ankles": ("ankle", 1),
+    "soles": ("sole", -1),
+}
+# How much people differ in each angle, against a looseness of one.
+_SPREAD = {"pelvis": (1, 0.4, 0.6), "spine": (1.3, 0.6, 0.8), "head": (2, 1, 2.5), "arm": 1.8, "ankle": 3, "sole": 2}
+# Past this share of the way to the easier form, the body lets go of what only the full form holds.
+_LETS_GO = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """One way to do a pose."""
+
+    angles_deg: Mapping[str, Array]
+    floor: tuple[str, ...] = ("left_sole", "right_sole")
+    touches: tuple[tuple[str, str, float], ...] = ()
+
+    def changed(self, table: Mapping[str, Any]) -> Self:
+        """With the keys of a stance's table, or of one of its variants, laid over it."""
+        angles = dict(self.angles_deg)
+        for key, (single, mirror) in _PAIRS.items():
+            if key in table:
+                left = np.array(table[key], dtype=float)
+                angles |= {f"left_{single}": left, f"right_{single}": left * mirror}
+        for key in table.keys() - _PAIRS.keys() - {"floor", "touch"}:
+            if self.angles_deg and key not in angles:
+                raise ValueError(f"a stance has no key {key!r}")
+            angles[key] = np.array(table[key], dtype=float)
+        floor = tuple(name for part in table.get("floor", self.floor) for name in _each_side(part))
+        touches = tuple(
+            (one, other, gap_m)
+            for first, second, gap_m in table.get("touch", self.touches)
+            for one, other in zip(_each_side(first), _each_side(second), strict=True)
+        )
+        return type(self)(angles, floor, touches)
+
+    def toward(self, other: Self, share: float) -> Self:
+        angles = {key: value + share * (other.angles_deg[key] - value) for key, value in self.angles_deg.items()}
+        return replace(other if share > _LETS_GO else self, angles_deg=angles)
+
+    def loosened(self, rng: np.random.Generator, looseness_deg: float) -> Self:
+        """As one person might do it: every angle off by a random amount."""
+        angles = {}
+        for key, value in self.angles_deg.items():
+            spread = np.array(_SPREAD.get(key.rpartition("_")[2], 1))
+            angles[key] = value + rng.normal(size=value.shape) * spread * looseness_deg
+        return replace(self, angles_deg=angles)
+
+
+@dataclass(frozen=True, eq=False)
+class Stance:
+    slug: str
+    family: Family | None  # None for a pose that fits no family cleanly
+    camera_deg: float  # the bearing from which it is best seen
+    spread: float
+    full: Shape
+    easier: Shape
+    variants: tuple[Mapping[str, Any], ...]
+    pictured: Shape | None  # the easier form as members are shown it
+
+    @classmethod
+    def from_table(cls, slug: str, table: Mapping[str, Any]) -> Self:
+        keys = dict(table)
+        family, camera_deg, spread = keys.pop("family", None), keys.pop("camera", 0), keys.pop("spread", 1)
+        easier, variants = keys.pop("easier", {}), tuple(keys.pop("variants", ()))
+        pictured = keys.pop("pictured", {})
+        full = Shape({}).changed(_DEFAULTS).changed(keys)
+        eased = full.changed(easier)
+        shown = None if pictured is False else eased.changed(pictured)
+        return cls(slug, family and Family(family), camera_deg, spread, full, eased, variants, shown)
+
+    def shape(self, ease: float = 0.0, variant: int | None = None) -> Shape:
+        """`ease` runs from 0, the full pose, to 1, its easier form."""
+        shape = self.full.toward(self.easier, ease)
+        return shape if variant is None else shape.changed(self.variants[variant])
+
+
+def _each_side(part: str) -> tuple[str, ...]:
+    """A plural, such as "knees", stands for the left and the right one."""
+    return (f"left_{part[:-1]}", f"right_{part[:-1]}") if part.endswith("s") and part != "pelvis" else (part,)

@@ -1,0 +1,1 @@
+"""Flows, and how they are planned for one member."""

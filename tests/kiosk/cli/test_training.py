@@ -1,0 +1,66 @@
+import pytest
+import torch
+from PIL import Image
+
+from gcn.resgcn import ResGCN
+from kiosk.errors import KioskError
+from kiosk.models.body_fit import BodyFit
+from kiosk.models.torch_modules import load_weights
+from kiosk.simulation.samples import make_samples
+from kiosk.training import sample_cache
+from kiosk.training.labelled_files import list_files
+
+
+@pytest.fixture
+def folder(leaning_picture, tmp_path):
+    Image.fromarray(leaning_picture).save(tmp_path / "a.jpg")
+    Image.new("RGB", (99, 99)).save(tmp_path / "b.jpg")
+    (tmp_path / "index.csv").write_text("file,pose,family\na.jpg,warrior-2,standing\nb.jpg,corpse,supine\n")
+    return tmp_path
+
+
+@pytest.fixture
+def small_shard(tmp_path, monkeypatch):
+    """The cache holds one shard, of real samples but fewer."""
+    monkeypatch.setattr(sample_cache, "shards_folder", lambda: tmp_path)
+    monkeypatch.setattr(sample_cache, "SHARD_SAMPLES", 30)
+    sample_cache.save_shard(sample_cache.shard_paths(tmp_path, range(1))[0], list(make_samples(0, 30)))
+
+
+def test_evaluate_counts_a_missed_person_as_wrong_and_draws_its_pictures(cli, folder, small_shard):
+    [report] = cli("evaluate", folder, "--baseline", folder, "--out", folder / "out", "--json").rows
+    assert report["kiosk"]["family accuracy"] == report["k-NN"]["family accuracy"] == 0.5
+    assert report["k-NN with simulated"]["no person found"] == 0.5
+    assert (report["sensitivity"][0], report["sensitivity"][5]) == (1, 0)
+    assert all(Image.open(folder / "out" / name).width > 500 for name in ("confusion.png", "attention.png"))
+
+
+@pytest.mark.parametrize(("real", "samples"), [(True, 30), (False, 30), (True, 0)])
+def test_training_is_seeded(cli, folder, small_shard, real, samples):
+    weights = []
+    for out in ("first", "second"):
+        cli("train", *[folder] * real, "--out", folder / out, "--samples", samples, "--steps", 2, "--batch", 8)
+        weights.append(load_weights(ResGCN(), folder / out / "resgcn.pt").family.weight)
+    assert torch.equal(*weights) and weights[0].isfinite().all()
+
+
+def test_the_body_fit_trains(cli, tmp_path, small_shard):
+    cli("train", "--network", "body-fit", "--out", tmp_path, "--samples", 30, "--steps", 2, "--batch", 8)
+    assert all(each.isfinite().all() for each in load_weights(BodyFit(), tmp_path / "body-fit.pt").parameters())
+
+
+def test_an_index_as_a_spreadsheet_saves_it_reads_the_same(folder):
+    clean = list_files(folder)
+    messy = "Our photos;;\r\n\r\nFamily; Pose ;FILE\r\nStanding;Warrior 2;a.jpg\r\n;;\r\nSUPINE;Corpse;b.jpg\r\n"
+    (folder / "index.csv").write_text(messy, encoding="utf-8-sig")
+    assert list_files(folder) == clean
+
+
+@pytest.mark.parametrize(
+    ("index", "cause"),
+    [("name\na.jpg\n", "no line names the columns"), ("file,pose,family\na.jpg,x,lying\n", "line 2: 'lying'")],
+)
+def test_a_bad_index_is_explained(folder, index, cause):
+    (folder / "index.csv").write_text(index)
+    with pytest.raises(KioskError, match=cause):
+        list_files(folder)
