@@ -15,12 +15,14 @@ from poses.body.geometry import UP, frame_from, length
 from poses.body.skeleton import LANDMARKS, Array, Joint, Skeleton
 
 MAX_BYTES = 100_000_000
-# Each list, object and number costs far more memory than its few bytes. A real export of that size has fewer.
-_MAX_MARKS = 15_000_000
+# Each list, object and number costs far more memory than its few bytes. A real export of MAX_BYTES has fewer.
+_MAX_ITEMS = 15_000_000
 # The file has no gravity. A level Kinect's depth camera looks 6° down, so this is the best guess at up.
-_DIP_RAD = np.radians(6)
-_ROOM_FROM_DEPTH = frame_from(np.array([0, -np.cos(_DIP_RAD), -np.sin(_DIP_RAD)]), np.array([0, 0, -1.0])).T
-_SPOT_M = np.array([0, -MAT_DISTANCE_M])
+_CAMERA_TILT_RAD = np.radians(6)
+_ROOM_FROM_DEPTH = frame_from(
+    np.array([0, -np.cos(_CAMERA_TILT_RAD), -np.sin(_CAMERA_TILT_RAD)]), np.array([0, 0, -1.0])
+).T
+_MAT_XZ_M = np.array([0, -MAT_DISTANCE_M])
 # The SDK does not say which joints it guessed.
 _CONFIDENCE = 0.7
 _HEEL_BELOW_ANKLE_M = 0.05
@@ -48,9 +50,9 @@ class _Export(BaseModel):
 
 
 def _read(path: Path) -> _Export:
-    """Each body is packed as soon as it has been parsed, so that memory stays near the file's own size."""
+    """Parse an export. Each body becomes an array as soon as it is parsed, so memory stays near the file's size."""
     text = path.read_text(encoding="utf-8-sig", errors="replace")
-    if text.count(",") + 4 * (text.count("[") + text.count("{")) > _MAX_MARKS:
+    if text.count(",") + 4 * (text.count("[") + text.count("{")) > _MAX_ITEMS:
         raise ValueError("it has too many items")
     return _Export.model_validate(
         json.loads(text, object_hook=lambda item: _Body.model_validate(item) if "joint_positions" in item else item)
@@ -58,7 +60,7 @@ def _read(path: Path) -> _Export:
 
 
 def _sdk_name(joint: Joint) -> str:
-    """The SDK has no heel, so the ankle stands in and is lowered afterwards."""
+    """The SDK's name for a joint. It has no heel, so the ankle stands in and is lowered afterwards."""
     side, _, part = joint.name.partition("_")
     return "NOSE" if joint is Joint.HEAD else f"{ {'TOE': 'FOOT', 'HEEL': 'ANKLE'}.get(part, part) }_{side}"
 
@@ -89,18 +91,18 @@ class BodyTracking:
         self._rows = [names.index(_sdk_name(joint)) for joint in LANDMARKS]
 
     def __iter__(self) -> Iterator[Frame]:
-        """Stays with one body for as long as the SDK does; then takes whoever is nearest the mat."""
+        """Yield one body's skeletons while the SDK tracks it, and then those of whoever is nearest the mat."""
         frames = sorted(self._export.frames, key=lambda frame: frame.timestamp_usec)
         followed = -1
         for frame in frames:
             time_s = (frame.timestamp_usec - frames[0].timestamp_usec) / 1e6
-            bodies = {body.body_id: self._points(body) for body in frame.bodies}
+            bodies = {body.body_id: self._landmarks_m(body) for body in frame.bodies}
             if not bodies:
                 yield Frame(time_s)
                 continue
             if followed not in bodies:
-                followed = min(bodies, key=lambda number: float(length(bodies[number].mean(axis=0)[::2] - _SPOT_M)))
-            # `measured` stays false: with no gravity and no word on hidden joints, these earn a webcam's trust.
+                followed = min(bodies, key=lambda number: float(length(bodies[number].mean(axis=0)[::2] - _MAT_XZ_M)))
+            # `measured` stays false: with no gravity or hidden-joint flags, these are trusted as little as a webcam's.
             count = len(LANDMARKS)
             yield Frame(
                 time_s,
@@ -109,7 +111,7 @@ class BodyTracking:
                 ),
             )
 
-    def _points(self, body: _Body) -> Array:
+    def _landmarks_m(self, body: _Body) -> Array:
         points = np.array(body.joint_positions)[self._rows] / 1000 @ _ROOM_FROM_DEPTH.T
         points[[LANDMARKS.index(Joint.LEFT_HEEL), LANDMARKS.index(Joint.RIGHT_HEEL)]] -= UP * _HEEL_BELOW_ANKLE_M
         return points

@@ -20,7 +20,7 @@ class Depth:
 
 @dataclass(frozen=True, eq=False)
 class Undecoded:
-    """A picture that is turned into RGB only if someone looks at it. Most frames of a hold are never looked at."""
+    """A picture that is decoded to RGB on first use. Most frames of a hold are never used."""
 
     size: tuple[int, int]
     decode: Callable[[], Array | None]
@@ -49,7 +49,7 @@ class Frame:
 
     @property
     def colour(self) -> Array | None:
-        """(height, width, 3) uint8 RGB, upright. None too for a picture that proves to be damaged."""
+        """The upright RGB picture, (height, width, 3) uint8. None if it is missing or damaged."""
         return self.picture.rgb if isinstance(self.picture, Undecoded) else self.picture
 
     def without_pictures(self) -> "Frame":
@@ -66,7 +66,7 @@ class Source(Protocol):
     name: str
     live: bool
     still: bool  # a photo
-    length_s: float  # as far as a file says; 0 if it does not
+    length_s: float  # the length that a file states; 0 if unknown
 
     def __iter__(self) -> Iterator[Frame]: ...
 

@@ -21,7 +21,7 @@ register_heif_opener()
 
 
 def is_photo(path: Path) -> bool:
-    """By content, so that a wrong or missing extension does no harm."""
+    """Whether the file is a still image. It goes by content, so a wrong or missing extension does no harm."""
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as image:
             return image.format != "GIF" or not getattr(image, "is_animated", False)
@@ -34,7 +34,7 @@ def is_photo(path: Path) -> bool:
 
 
 def read_photo(path: Path) -> Array:
-    """Upright RGB, with any transparency over white."""
+    """Read a photo as upright RGB, with any transparency over white."""
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as image:
             if image.width * image.height > MAX_PIXELS:

@@ -1,4 +1,4 @@
-"""Opens whatever the user named."""
+"""Opens a camera or a file by name, as a source of frames."""
 
 import codecs
 import re
@@ -40,7 +40,7 @@ def camera_called(name: str, mains_hz: int | None) -> tuple[str, Callable[[], De
 
 
 def open_file(path: Path) -> Source:
-    """Chosen by content, not by extension."""
+    """Open a photo, video, Kinect recording or Body Tracking export. The kind goes by content, not by extension."""
     try:
         if not path.is_file():
             cause = "this is a folder or a device" if path.exists() else "there is no such file"

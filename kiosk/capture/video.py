@@ -17,8 +17,8 @@ MAX_PIXELS = 8192 * 4320
 # Only real containers: FFmpeg would also follow playlists to other files and to the network, and play text.
 _CONTAINERS = "mov,matroska,avi,mpegts,mpeg,ogg,flv,asf,gif"
 # A file whose pictures stop this long before its stated end has been cut short.
-_MISSING_S = 1.0
-_TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
+_CUT_SHORT_S = 1.0
+_ROTATIONS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 
 
 class Video:
@@ -56,29 +56,29 @@ class Video:
                 width = float(picture.width * (self._stream.sample_aspect_ratio or 1))
                 scale = min(1, LONGEST_SIDE_PX / max(width, picture.height))
                 size = max(round(width * scale), 1), max(round(picture.height * scale), 1)
-                quarters = round(picture.rotation / 90)
-                decode = partial(self._rgb, picture, size, quarters)
-                yield Frame(time_s, Undecoded(size[::-1] if quarters % 2 else size, decode))
+                quarter_turns = round(picture.rotation / 90)
+                decode = partial(self._rgb, picture, size, quarter_turns)
+                yield Frame(time_s, Undecoded(size[::-1] if quarter_turns % 2 else size, decode))
         except av.FFmpegError as error:
             raise self._cut_short(time_s) from error
-        if start_s is None or time_s < self.length_s - _MISSING_S:
+        if start_s is None or time_s < self.length_s - _CUT_SHORT_S:
             raise self._cut_short(time_s)
 
-    def _rgb(self, picture: av.VideoFrame, size: tuple[int, int], quarters: int) -> Array:
+    def _rgb(self, picture: av.VideoFrame, size: tuple[int, int], quarter_turns: int) -> Array:
         try:
             rgb = self._reformatter.reformat(picture, *size, format="rgb24", threads=1).to_ndarray()
         except (av.FFmpegError, ValueError) as error:
             raise KioskError(f"{self.name}: its pictures cannot be read. Save it again as a 1080p MP4.") from error
-        return cv2.rotate(rgb, _TURNS[quarters % 4]) if quarters % 4 else np.ascontiguousarray(rgb)
+        return cv2.rotate(rgb, _ROTATIONS[quarter_turns % 4]) if quarter_turns % 4 else np.ascontiguousarray(rgb)
 
     def _stated_s(self) -> float:
         """When the last picture should start, as far as the file says."""
         stream = self._stream
-        last_s = 1 / float(stream.average_rate or 1)
+        frame_s = 1 / float(stream.average_rate or 1)
         if stream.duration is not None and stream.time_base is not None:
-            return float(stream.duration * stream.time_base) - last_s
-        alone = len(self._container.streams) == 1
-        return (self._container.duration or 0) / av.time_base - last_s if alone else 0.0
+            return float(stream.duration * stream.time_base) - frame_s
+        is_only_stream = len(self._container.streams) == 1
+        return (self._container.duration or 0) / av.time_base - frame_s if is_only_stream else 0.0
 
     def _cut_short(self, time_s: float) -> KioskError:
         return KioskError(f"{self.name}: the video is damaged or cut short after {time_s:.1f} s. Copy it again.")

@@ -36,7 +36,10 @@ class Webcam:
 
 
 def connected_webcams() -> dict[int, str]:
-    """Their names, by number. Linux lists a camera's metadata as a second device, whose index is not 0."""
+    """The connected webcams' names, by number.
+
+    Linux lists a camera's metadata as a second device, whose index is not 0.
+    """
     found = {}
     for device in _DEVICES.glob("video*"):
         with contextlib.suppress(OSError, ValueError):  # it was unplugged just now

@@ -47,9 +47,9 @@ def analyze(
         for number, name in enumerate(files):
             analysis = Analysis(name)
             try:
-                with _opened(name, number, advance) as source:
-                    seen = observe(source)
-                    for event in events(analysis.watch(seen) if report else seen, namer):
+                with _open_with_progress(name, number, advance) as source:
+                    observations = observe(source)
+                    for event in events(analysis.watch(observations) if report else observations, namer):
                         if isinstance(event, Hold):
                             analysis.add(event)
             except KioskError as failure:
@@ -79,7 +79,7 @@ def track(files: Files) -> None:
     with working("Tracking", len(files)) as advance:
         for number, name in enumerate(files):
             try:
-                with _opened(name, number, advance) as source:
+                with _open_with_progress(name, number, advance) as source:
                     for frame, tracked in skeletons(source):
                         row: dict[str, object] = {"file": name, "time": round(frame.time_s, 3), "joints": None}
                         if body := tracked and tracked.skeleton:
@@ -93,8 +93,8 @@ def track(files: Files) -> None:
 
 
 @contextlib.contextmanager
-def _opened(name: str, number: int, advance: Callable[[float], None]) -> Iterator["Source"]:
-    """The file moves the progress bar on as it is read."""
+def _open_with_progress(name: str, number: int, advance: Callable[[float], None]) -> Iterator["Source"]:
+    """Open a file as a source that advances the progress bar as it is read."""
     from kiosk.capture.paced_source import PacedSource
     from kiosk.capture.sources import open_file
 
@@ -106,7 +106,7 @@ def _opened(name: str, number: int, advance: Callable[[float], None]) -> Iterato
 
 
 def _templates(context: typer.Context) -> dict[str, "Template"]:
-    """The published ones or, where there has never been a database, the starters."""
+    """The published templates or, where there has never been a database, the starters."""
     from kiosk.store.files import backups_found_without
     from kiosk.store.library import Library
 

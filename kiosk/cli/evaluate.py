@@ -1,4 +1,4 @@
-"""`evaluate`."""
+"""`evaluate`: how well poses are recognised in labelled photos."""
 
 import sys
 from pathlib import Path
@@ -85,7 +85,7 @@ def evaluate(
 
 
 def _baselines(answers: list["Answer"], folder: Path) -> dict[str, list["Answer"]]:
-    """A k-NN on the training photos, and another with the simulated frames that `train` has cached."""
+    """Answers from a k-NN on the training photos, and from one that adds the simulated frames in `train`'s cache."""
     import numpy as np
 
     from kiosk.content.assets import stances

@@ -1,4 +1,4 @@
-"""`flows`: the sequences, and what cautions make of them."""
+"""`flows`: lists the flows, and shows how cautions change them."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""`history`."""
+"""`history`: lists or exports the stored sessions."""
 
 from typing import Annotated
 
@@ -27,12 +27,12 @@ def history(
         raise KioskError("--csv and --out export every hold, so they do not go with --json or --last.")
     count = 0
     with open_records(context) as store:
-        whose = None if member is None else store.members.require(member)
+        only_member = None if member is None else store.members.require(member)
         if as_csv or out:
-            write_csv(lambda: history_csv(store, COMMAND_LINE, whose), out)
+            write_csv(lambda: history_csv(store, COMMAND_LINE, only_member), out)
             return
         for session, holds in store.history.sessions(
-            whose.id if whose else None, last or (None if as_json else _SCREENFUL)
+            only_member.id if only_member else None, last or (None if as_json else _SCREENFUL)
         ):
             count += 1
             if as_json:

@@ -1,4 +1,4 @@
-"""`members`: the same records, through the same code, as the staff pages."""
+"""`members`: lists and changes members, through the same code as the staff pages."""
 
 import sys
 from pathlib import Path
@@ -151,8 +151,8 @@ def erase(
     from kiosk.cli.progress_bar import working
 
     with open_records(context) as store:
-        departed = None if store.members.find(number) else store.erasures.member_in_copies(number)
-        member = departed or store.members.require(number, exactly=True)
+        only_in_backups = None if store.members.find(number) else store.erasures.member_in_copies(number)
+        member = only_in_backups or store.members.require(number, exactly=True)
         if not yes:
             typer.confirm(f"Erase {member.name} and all their history for good?", abort=True)
         store.erasures.erase(member, COMMAND_LINE)

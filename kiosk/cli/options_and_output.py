@@ -30,7 +30,7 @@ Out = Annotated[
 ]
 Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 _EXTRAS = {"sim": ("anny", "embreex"), "train": ("torch", "onnx")}
-COMMAND_LINE = "the command line"  # who did it, in the records
+COMMAND_LINE = "the command line"  # the actor's name in the audit log
 
 
 def database_path(context: typer.Context) -> Path:
@@ -56,7 +56,7 @@ def print_json(*rows: object) -> None:
 
 
 def write_csv(export: Callable[[], Iterable[str]], out: Path | None) -> None:
-    """A file is never replaced, and is readable by its owner alone."""
+    """Print a CSV export, or write it to `out`. A file is never replaced, and is readable by its owner alone."""
     from kiosk.cli.progress_bar import working
     from kiosk.staff.exports import BYTE_ORDER_MARK
 

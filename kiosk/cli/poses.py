@@ -32,7 +32,7 @@ def _status(template: "Template", published: dict[str, "Template"]) -> str:
     return f"{state}; starter, not yet approved by an instructor" if template.starter else state
 
 
-def _tell_of_newer_starters(versions: dict[str, int]) -> None:
+def _announce_newer_starters(versions: dict[str, int]) -> None:
     for slug, version in versions.items():
         print(f"A newer starter of {slug} exists. To use it: yoga-kiosk poses publish {slug} --version {version}")
 
@@ -64,7 +64,7 @@ def list_poses(context: typer.Context, as_json: AsJson = False) -> None:
             for each in templates
         )
         print_table(["pose", "name", "family", "version", "status"], rows)
-        _tell_of_newer_starters(newer)
+        _announce_newer_starters(newer)
 
 
 @app.command()
@@ -84,7 +84,7 @@ def show(context: typer.Context, slug: Slug, as_json: AsJson = False) -> None:
     print(f"{pose.name} ({pose.family}, level {pose.level}), seen from the {pose.faces}")
     for version in versions:
         print(f"  version {version.version}: {_status(version, published)}")
-    _tell_of_newer_starters({slug: newer[slug]} if slug in newer else {})
+    _announce_newer_starters({slug: newer[slug]} if slug in newer else {})
     lines = {
         "Enter": pose.enter,
         "Leave": pose.leave,
@@ -132,7 +132,7 @@ def record(
         known = stored.latest()
     previous = known.get(slug)
     changes = {key: value for key, value in {"name": name, "family": family, "two_sided": two_sided}.items() if value}
-    pose = _pose(slug, previous, changes)
+    pose = _pose_to_record(slug, previous, changes)
     template = template_from(source or [None], pose, known, typer.echo)
     with open_templates(context) as stored:
         template = stored.add(template)
@@ -150,7 +150,7 @@ def publish(
         print(f"Published {slug} version {stored.publish(slug, version, COMMAND_LINE).version}.")
 
 
-def _pose(slug: str, previous: "Template | None", changes: dict[str, Any]) -> "Pose":
+def _pose_to_record(slug: str, previous: "Template | None", changes: dict[str, Any]) -> "Pose":
     from pydantic import ValidationError
 
     from poses.template import Pose

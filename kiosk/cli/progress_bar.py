@@ -1,4 +1,4 @@
-"""Shows that a long command is at work, on a terminal only, and leaves nothing behind."""
+"""A progress bar for long commands. It shows on a terminal only, and is erased at the end."""
 
 import contextlib
 import sys
@@ -10,7 +10,7 @@ _Item = TypeVar("_Item")
 
 @contextlib.contextmanager
 def working(description: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
-    """Yields a way to say how much of `total` is done."""
+    """Show a progress bar while the block runs. Yields a function that takes how much of `total` is done."""
     if not sys.stderr.isatty():
         yield lambda _: None
         return

@@ -1,4 +1,4 @@
-"""`staff` and `serve`."""
+"""`staff` and `serve`: the staff's accounts, and the server of their pages."""
 
 import contextlib
 import sys
@@ -33,7 +33,7 @@ def add(
         accounts, chosen_name = store.accounts, " ".join(name) if name else typer.prompt("Name")
         accounts.require_free(chosen_name)
         role = role or (Role.INSTRUCTOR if any(each.role is Role.MANAGER for each in accounts.all()) else Role.MANAGER)
-        account = accounts.add(chosen_name, role, _secret("Password"), _secret("Kiosk PIN") if pin else None)
+        account = accounts.add(chosen_name, role, _read_secret("Password"), _read_secret("Kiosk PIN") if pin else None)
         store.audit.add(COMMAND_LINE, f"Added the {role} {account.name}.")
     print(
         f"Added the {role} {account.name}."
@@ -56,7 +56,7 @@ def password(context: typer.Context, name: Whose) -> None:
 
     with open_records(context) as store:
         account = store.accounts.require(" ".join(name))
-        store.accounts.set_password(account, _secret("Password"))
+        store.accounts.set_password(account, _read_secret("Password"))
         store.audit.add(COMMAND_LINE, f"Changed the password of {account.name}.")
     print(f"Changed the password of {account.name}.")
 
@@ -116,8 +116,8 @@ def serve(
         server.run()
 
 
-def _secret(what: str) -> str:
-    """A script that pipes it in need give it only once."""
+def _read_secret(what: str) -> str:
+    """Read a password or PIN. A terminal asks twice; a script that pipes it in gives it once."""
     if sys.stdin.isatty():
         return typer.prompt(what, hide_input=True, confirmation_prompt=True)
     return sys.stdin.readline().rstrip("\r\n")

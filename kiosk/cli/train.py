@@ -1,4 +1,4 @@
-"""`train`."""
+"""`train`: trains one of the networks."""
 
 import hashlib
 import os
@@ -25,7 +25,7 @@ class Network(StrEnum):
     BODY_FIT = "body-fit"
 
 
-_SAMPLES = {Network.RESGCN: 24_000, Network.BODY_FIT: 108_000}
+_DEFAULT_SAMPLES = {Network.RESGCN: 24_000, Network.BODY_FIT: 108_000}
 
 
 def train(
@@ -49,7 +49,7 @@ def train(
     from kiosk.training import recipes
     from kiosk.training.saving import CheckpointFile, save_weights
 
-    folders, samples = folders or [], _SAMPLES.get(network, 0) if samples is None else samples
+    folders, samples = folders or [], _DEFAULT_SAMPLES.get(network, 0) if samples is None else samples
     if folders and network is not Network.RESGCN:
         raise KioskError(f"The {network} network learns from simulation alone. Leave out the folders.")
     if network is not Network.PHASES and not folders and not samples:
@@ -64,19 +64,20 @@ def train(
     # A checkpoint belongs to one run's settings and data.
     settings = repr((schedule, samples, seed, [(joints.tobytes(), pose, family) for joints, pose, family in real]))
     checkpoint = out / f"{network}-{hashlib.sha256(settings.encode()).hexdigest()[:8]}.checkpoint"
-    run = recipes.Run(schedule, seed, CheckpointFile(checkpoint), _watch)
+    run = recipes.Run(schedule, seed, CheckpointFile(checkpoint), _show_progress)
     if network is Network.PHASES:
         save_weights(recipes.train_phases(run), out / f"{network}.pt")
     elif network is Network.BODY_FIT:
-        save_weights(recipes.train_body_fit(_simulated(samples), run), out / f"{network}.pt")
+        save_weights(recipes.train_body_fit(_simulated_samples(samples), run), out / f"{network}.pt")
     else:
-        simulated = recipes.examples_from(_simulated(samples)) if samples else []
+        simulated = recipes.examples_from(_simulated_samples(samples)) if samples else []
         save_weights(recipes.train_resgcn(simulated, real, run), out / f"{network}.pt")
     checkpoint.unlink()
     print(f"Wrote {out / network}.pt. To use it, set YOGA_KIOSK_WEIGHTS={out.resolve()}")
 
 
 def real_files(folders: list[Path]) -> list["Labelled"]:
+    """Track the labelled photos and recordings in `folders`. Returns joints, pose and family for each usable file."""
     from kiosk.training.labelled_files import NEAR_TWINS, list_files
     from kiosk.training.real_skeletons import skeletons_of
 
@@ -88,7 +89,7 @@ def real_files(folders: list[Path]) -> list["Labelled"]:
     return real
 
 
-def _simulated(samples: int) -> dict[str, "Array"]:
+def _simulated_samples(samples: int) -> dict[str, "Array"]:
     from kiosk.training.sample_cache import SHARD_SAMPLES, load_shards, make_shards, shards_folder
 
     shards = range(-(-samples // SHARD_SAMPLES))
@@ -97,7 +98,7 @@ def _simulated(samples: int) -> dict[str, "Array"]:
     )
 
 
-def _watch(reports: Iterator[tuple[int, float]], total: int) -> None:
+def _show_progress(reports: Iterator[tuple[int, float]], total: int) -> None:
     from rich.console import Console
     from rich.progress import Progress
 

@@ -17,9 +17,14 @@ from poses.body.skeleton import Array
 
 Align = Literal["left", "centre", "right"]
 Look = Literal["plain", "main", "warning"]
-_LEAST_SIZE = 24
+_MIN_TEXT_SIZE = 24
+# How long each page of a text that does not fit is shown.
 _PAGE_S = 2.5
-_FACES: dict[Look, tuple[Colour, Colour]] = {"plain": (TRACK, PAPER), "main": (CALM, NIGHT), "warning": (NOTICE, NIGHT)}
+_BUTTON_COLOURS: dict[Look, tuple[Colour, Colour]] = {
+    "plain": (TRACK, PAPER),
+    "main": (CALM, NIGHT),
+    "warning": (NOTICE, NIGHT),
+}
 
 
 @dataclass(frozen=True)
@@ -30,7 +35,7 @@ class Button:
 
 
 def grid(box: FRect, columns: int, rows: int = 1, gap: float = GAP) -> list[FRect]:
-    """Row by row."""
+    """Split `box` into equal cells, listed row by row."""
     width, height = (box.width - gap * (columns - 1)) / columns, (box.height - gap * (rows - 1)) / rows
     return [
         FRect(box.left + column * (width + gap), box.top + row * (height + gap), width, height)
@@ -53,7 +58,7 @@ def cut(box: FRect, side: Literal["top", "bottom", "left", "right"], size: float
 
 
 class Canvas:
-    """For one frame. It remembers where its buttons went."""
+    """Draws one frame, and records where its buttons are."""
 
     def __init__(self, surface: pygame.Surface, focus: int | None = None) -> None:
         width, height = surface.get_size()
@@ -75,15 +80,15 @@ class Canvas:
     def write(
         self, text: str, box: FRect, size: float, colour: Colour = PAPER, align: Align = "centre", plain: bool = False
     ) -> None:
-        """Wrapped, and made smaller until it fits. What still does not fit is cut off with an ellipsis."""
+        """Draw wrapped text, made smaller until it fits. What still does not fit is cut off with an ellipsis."""
         while True:
             size_px = math.ceil(size * self.unit)
             lines = theme.wrapped(text, size_px, self.px(box).width, plain)
             room = max(int(box.height / (size * LEADING)), 1)
             whole = " ".join(lines) == " ".join(text.split())
-            if (len(lines) <= room and whole and size <= box.height) or size <= _LEAST_SIZE:
+            if (len(lines) <= room and whole and size <= box.height) or size <= _MIN_TEXT_SIZE:
                 break
-            size = max(size * 0.92, _LEAST_SIZE)
+            size = max(size * 0.92, _MIN_TEXT_SIZE)
         if len(lines) > room:
             lines = (*lines[: room - 1], f"{lines[room - 1][:-2]}…")
         elif align == "centre":
@@ -93,7 +98,7 @@ class Canvas:
     def announce(
         self, text: str, box: FRect, colour: Colour = PAPER, align: Align = "centre", shown_s: float = 0.0
     ) -> None:
-        """To be read from the mat, so never smaller: what does not fit takes turns."""
+        """Draw text large enough to read from the mat. It never shrinks: a long text is shown a page at a time."""
         size_px = math.ceil(theme.FAR * self.unit)
         lines, room = theme.balanced(text, size_px, self.px(box).width), max(int(box.height / (theme.FAR * LEADING)), 1)
         pages = max(math.ceil(len(lines) / room), 1)
@@ -118,12 +123,12 @@ class Canvas:
         self.buttons.append((self.px(box), button))
 
     def button(self, button: Button, box: FRect, size: float = LABEL) -> None:
-        face, ink = _FACES[button.look]
+        face, ink = _BUTTON_COLOURS[button.look]
         self.touchable(button, box, face)
         self.write(button.label, box.inflate(-min(box.width / 7, 48), -10), size, ink)
 
     def row(self, buttons: Sequence[Button], box: FRect, widest: float = 480) -> None:
-        """Ranged right, as a page's last line."""
+        """Draw buttons in a right-aligned row, as a page's last line."""
         width = min(box.width, len(buttons) * (widest + GAP) - GAP)
         for button, place in zip(
             buttons, grid(box.move_to(width=width, right=box.right), len(buttons) or 1), strict=False
@@ -143,7 +148,7 @@ class Canvas:
             self.line(np.array([[-14, 1], [-4, 12], [15, -12]]) + square.center, 8, NIGHT)
 
     def line(self, points: Array, width: float, colour: Colour) -> None:
-        """Through `points` (n, 2), with round ends."""
+        """Draw a line with round ends through `points` (n, 2)."""
         points, radius = points * self.unit, width * self.unit / 2
         for start, end in pairwise(points):
             side = (end - start)[::-1] * [-1, 1] * radius / max(float(np.hypot(*(end - start))), 1e-6)
@@ -152,7 +157,7 @@ class Canvas:
             pygame.draw.aacircle(self.surface, colour, point.tolist(), radius)
 
     def arrow(self, start: Array, direction: Array, length: float) -> None:
-        """White, with a dark edge, so that it shows on any picture."""
+        """Draw a white arrow with a dark edge, so that it shows on any picture."""
         outline = arrow_outline(start, direction, length)
         self.line(np.concatenate([outline, outline[:1]]), length * 0.12, NIGHT)
         self._polygon(outline * self.unit, PAPER)

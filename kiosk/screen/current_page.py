@@ -8,11 +8,11 @@ from kiosk.screen.canvas import Button, Canvas, cut
 from kiosk.screen.pages.page import Page
 from kiosk.screen.theme import NIGHT, NOTICE, PANEL, QUIET
 
-_NEXT = (pygame.K_TAB, pygame.K_DOWN, pygame.K_RIGHT, pygame.K_PAGEDOWN)
-_PREVIOUS = (pygame.K_UP, pygame.K_LEFT, pygame.K_PAGEUP)
+_NEXT_KEYS = (pygame.K_TAB, pygame.K_DOWN, pygame.K_RIGHT, pygame.K_PAGEDOWN)
+_PREVIOUS_KEYS = (pygame.K_UP, pygame.K_LEFT, pygame.K_PAGEUP)
 # The last three are a clicker's third button.
-_CHOOSE = (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE, pygame.K_b, pygame.K_PERIOD, pygame.K_F5)
-_STRIP = 46
+_CHOOSE_KEYS = (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE, pygame.K_b, pygame.K_PERIOD, pygame.K_F5)
+_STRIP_HEIGHT = 46
 
 
 class Display:
@@ -27,7 +27,7 @@ class Display:
         self.page, self.stale, self.buttons, self._focus = page, True, [], None
 
     def handle(self, event: pygame.event.Event) -> bool:
-        """Whether a person did it."""
+        """Pass an event to the page. Returns whether it was a touch or a key."""
         if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:  # SDL makes one of each touch
             self._focus = None
             if touched := next((button for place, button in self.buttons if place.collidepoint(event.pos)), None):
@@ -44,14 +44,17 @@ class Display:
         return True
 
     def draw(self, surface: pygame.Surface, strips: Sequence[tuple[str, bool]]) -> bool:
-        """`strips` are lines for the top of the screen, and whether each is a warning. Returns whether it drew."""
+        """Draw the page if it may have changed, and return whether it was drawn.
+
+        `strips` are lines for the top of the screen, each with whether it is a warning.
+        """
         if not (self.stale or self.page.moves or strips != self._strips):
             return False
         self.stale, self._strips = False, strips
         surface.fill(NIGHT)
         canvas = Canvas(surface, self._focus)
         for text, warns in strips:
-            strip = cut(canvas.area, "top", _STRIP, 0)
+            strip = cut(canvas.area, "top", _STRIP_HEIGHT, 0)
             surface.fill(PANEL, canvas.px(strip))
             canvas.write(text, strip.inflate(-40, 0), 32, NOTICE if warns else QUIET, plain=True)
         self.page.draw(canvas)
@@ -64,10 +67,10 @@ class Display:
             return
         if key == pygame.K_ESCAPE:
             self.page.back()
-        elif self.buttons and key in _NEXT + _PREVIOUS:
-            step = 1 if key in _NEXT else -1
+        elif self.buttons and key in _NEXT_KEYS + _PREVIOUS_KEYS:
+            step = 1 if key in _NEXT_KEYS else -1
             self._focus = (min(step, 0) if self._focus is None else self._focus + step) % len(self.buttons)
-        elif self.buttons and key in _CHOOSE and (self._focus is not None or self.page.watches):
+        elif self.buttons and key in _CHOOSE_KEYS and (self._focus is not None or self.page.watches):
             self._key_was_used, chosen = True, self.buttons[(self._focus or 0) % len(self.buttons)][1]
             self._focus = None if self.page.watches else self._focus
             self._act(chosen)

@@ -18,7 +18,7 @@ _TURN_STEPS = 90
 
 
 @functools.lru_cache(maxsize=24)
-def _drawn(
+def _render(
     body: bytes, size: tuple[int, int], lit: tuple[Joint, ...], turn_rad: float, turning: bool
 ) -> tuple[pygame.Surface, Portrait]:
     shrink = min((_MOST_PIXELS / (size[0] * size[1])) ** 0.5, 1)
@@ -33,9 +33,9 @@ def _drawn(
 def draw_figure(
     canvas: Canvas, box: FRect, joints: Array, lit: tuple[Joint, ...] = (), arrow: Arrow | None = None
 ) -> None:
-    """As in a mirror. It turns when a move toward the camera would not show."""
+    """Draw the figure mirrored. It is turned when an arrow toward the camera would not show."""
     area = canvas.px(box)
-    surface, picture = _drawn(joints.tobytes(), area.size, lit, turn_to_show(arrow, joints), False)
+    surface, picture = _render(joints.tobytes(), area.size, lit, turn_to_show(arrow, joints), False)
     canvas.surface.blit(surface, area)
     if arrow:
         along = (picture.view @ arrow.direction)[:2]
@@ -45,4 +45,4 @@ def draw_figure(
 def draw_turning(canvas: Canvas, box: FRect, joints: Array, turns: float) -> None:
     area = canvas.px(box)
     turn_rad = 2 * np.pi * (round(turns * _TURN_STEPS) % _TURN_STEPS) / _TURN_STEPS
-    canvas.surface.blit(_drawn(joints.tobytes(), area.size, (), turn_rad, True)[0], area)
+    canvas.surface.blit(_render(joints.tobytes(), area.size, (), turn_rad, True)[0], area)

@@ -16,12 +16,21 @@ from kiosk.screen.theme import CALM, NIGHT, NOTICE, PANEL, PAPER, QUIET, ROUND
 from poses.body.skeleton import PARENTS, Array, Joint
 from poses.grading.arrows import Arrow
 
-# A source with no picture is drawn as if by a camera of this size, at this many pixels a metre.
-_STAGE_PX, _STAGE_PX_A_METRE = np.array([1280, 720]), 280
+# A source with no picture is drawn as if by a camera of this size.
+_VIRTUAL_CAMERA_PX = np.array([1280, 720])
+# That camera's scale, at which raised arms fit in its picture.
+_VIRTUAL_PX_A_METRE = 280
 _REFIT_S = 0.3
-# How much of the way the outline, and the view, go each frame.
-_GLIDE, _PAN = 0.2, 0.06
-_ROOM_AROUND, _MOST_ZOOM, _LEEWAY = 1.5, 2.0, 0.08
+# The fraction of the way to its target that the outline moves each frame, so that a refit does not jump.
+_OUTLINE_SMOOTHING = 0.2
+# The fraction of the way to its target that the crop moves each frame, so that it pans gently.
+_CROP_SMOOTHING = 0.06
+# The crop is this many times the member's size, to leave room around them.
+_CROP_OVER_BODY = 1.5
+# Enlarged further, the picture would blur.
+_MOST_ZOOM = 2.0
+# A change under this fraction of the crop's height is ignored, so that swaying does not move the picture.
+_CROP_DEAD_BAND = 0.08
 
 
 class Mirror:
@@ -31,8 +40,8 @@ class Mirror:
         self._outline: Limbs | None = None
         self._target: Limbs | None = None
         self._fitted_s = float("-inf")
-        self._framed: Array | None = None  # the middle and the height of the view
-        self._aim: Array | None = None
+        self._crop: Array | None = None  # its centre's x and y, and its height, in the picture's pixels
+        self._crop_target: Array | None = None
 
     def see(self, observation: Observation) -> None:
         self._observation = observation
@@ -61,12 +70,12 @@ class Mirror:
             body = limbs(self._observation.skeleton.joints)
             cv2.fillPoly(
                 image,
-                trace(Limbs(self._staged(body.ends), body.radii * _STAGE_PX_A_METRE, body.lit)),
+                trace(Limbs(self._to_virtual_pixels(body.ends), body.radii * _VIRTUAL_PX_A_METRE, body.lit)),
                 QUIET,
                 cv2.LINE_AA,
                 SHIFT,
             )
-        if fitted := self._fitted(view, pixels):
+        if fitted := self._fit_outline(view, pixels):
             contours = trace(fitted)
             for colour, thickness in ((NIGHT, 8), (CALM, 4)):
                 cv2.polylines(image, contours, True, colour, max(round(thickness * canvas.unit), 1), cv2.LINE_AA, SHIFT)
@@ -74,7 +83,7 @@ class Mirror:
         canvas.surface.blit(pygame.image.frombuffer(image.data, placed.size, "RGB"), placed)
         if view.cue and pixels is not None:
             canvas.surface.set_clip(area)
-            self._light(
+            self._highlight_limb(
                 canvas, ((to_image(pixels) + placed.topleft) / canvas.unit).clip(-4000, 4000), view.cue.joints, arrow
             )
             canvas.surface.set_clip(None)
@@ -83,18 +92,18 @@ class Mirror:
 
     def _part_to_show(self, aspect: float, pixels: Array | None) -> pygame.Rect:
         """The part of the picture to show. It closes in on the member gently, and stays put while they do."""
-        size = _STAGE_PX if self._picture is None else np.array(self._picture.shape[1::-1])
+        size = _VIRTUAL_CAMERA_PX if self._picture is None else np.array(self._picture.shape[1::-1])
         wanted = np.array([*size / 2, size[1]])
         if pixels is not None:
             span = np.ptp(pixels, axis=0)
-            tallest = np.clip(_ROOM_AROUND * max(span[1], span[0] / aspect), size[1] / _MOST_ZOOM, size[1])
+            tallest = np.clip(_CROP_OVER_BODY * max(span[1], span[0] / aspect), size[1] / _MOST_ZOOM, size[1])
             wanted = np.array([*(pixels.min(axis=0) + span / 2), tallest])
-        if self._framed is None or self._aim is None:
-            self._framed = self._aim = wanted
-        if abs(wanted - self._aim).max() > _LEEWAY * self._aim[2]:
-            self._aim = wanted
-        self._framed = self._framed + _PAN * (self._aim - self._framed)
-        x, y, height = self._framed
+        if self._crop is None or self._crop_target is None:
+            self._crop = self._crop_target = wanted
+        if abs(wanted - self._crop_target).max() > _CROP_DEAD_BAND * self._crop_target[2]:
+            self._crop_target = wanted
+        self._crop = self._crop + _CROP_SMOOTHING * (self._crop_target - self._crop)
+        x, y, height = self._crop
         shown = pygame.Rect(0, 0, max(min(height * aspect, size[0]), 1), max(min(height, size[1]), 1))
         return shown.move_to(center=(x, y)).clamp((0, 0, *size))
 
@@ -102,14 +111,16 @@ class Mirror:
         observation = self._observation
         if observation is None or observation.skeleton is None:
             return None
-        return self._staged(observation.skeleton.joints) if observation.pixels is None else observation.pixels
+        return (
+            self._to_virtual_pixels(observation.skeleton.joints) if observation.pixels is None else observation.pixels
+        )
 
-    def _staged(self, points: Array) -> Array:
+    def _to_virtual_pixels(self, points: Array) -> Array:
         assert self._observation and self._observation.skeleton
         middle = self._observation.skeleton.joints[:, :2].mean(axis=0)
-        return (points[..., :2] - middle) * [_STAGE_PX_A_METRE, -_STAGE_PX_A_METRE] + _STAGE_PX / 2
+        return (points[..., :2] - middle) * [_VIRTUAL_PX_A_METRE, -_VIRTUAL_PX_A_METRE] + _VIRTUAL_CAMERA_PX / 2
 
-    def _fitted(self, view: CoachView, pixels: Array | None) -> Limbs | None:
+    def _fit_outline(self, view: CoachView, pixels: Array | None) -> Limbs | None:
         observation = self._observation
         if not (view.in_pose and view.template and observation and observation.skeleton and pixels is not None):
             self._outline = self._target = None
@@ -121,11 +132,14 @@ class Mirror:
         if self._target is None:
             return None
         before = self._outline or self._target
-        self._outline = self._target._replace(ends=before.ends + _GLIDE * (self._target.ends - before.ends))
+        self._outline = self._target._replace(ends=before.ends + _OUTLINE_SMOOTHING * (self._target.ends - before.ends))
         return self._outline
 
-    def _light(self, canvas: Canvas, points: Array, lit: tuple[Joint, ...], arrow: Arrow | None) -> None:
-        """The limb is thick and edged as well as amber, so that it does not rest on colour."""
+    def _highlight_limb(self, canvas: Canvas, points: Array, lit: tuple[Joint, ...], arrow: Arrow | None) -> None:
+        """Draw the limb to move, and its arrow.
+
+        It is thick and edged as well as amber, so colour is not the only sign.
+        """
         bones = [points[[joint, PARENTS[joint]]] for joint in lit if PARENTS[joint] in lit] or [points[list(lit)]]
         for colour, width in ((NIGHT, 34), (NOTICE, 24)):
             for bone in bones:

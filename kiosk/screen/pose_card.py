@@ -34,7 +34,7 @@ class PoseCard:
         self._arrow: Arrow | None = None
 
     def see(self, view: CoachView, member: Skeleton | None) -> None:
-        """Once the member is in the pose, the figure faces the way that they do."""
+        """Update the figure and the cue's arrows. Once the member is in the pose, the figure faces as they do."""
         subject = view.template, view.side, view.easier
         if subject != self._subject:
             figures = view.template.figures(view.side, view.easier) if view.template else ()
@@ -47,7 +47,7 @@ class PoseCard:
             broken = view.cue and view.template and view.cue.broken_check(view.template.pose, view.side)
             if broken and member and self._figure is not None:
                 self._arrow = correction_arrow(broken, self._figure)
-                # The figure's direction is the surer, since the member's own rests on the very joints that are astray.
+                # The figure's direction is more reliable: the member's is computed from the misplaced joints.
                 if self._arrow and (own := correction_arrow(broken, member.joints)):
                     self.members_arrow = own._replace(direction=self._arrow.direction)
 

@@ -15,11 +15,18 @@ QUIET = (184, 203, 207)
 CALM = (110, 222, 196)
 NOTICE = (255, 196, 77)
 
-# Capitals of 80 px, for whatever is read from the mat. The other sizes are read at arm's length.
-FAR, HEADING, LABEL, SMALL = 114, 76, 44, 34
+# Capitals of 80 px, for whatever is read from the mat.
+FAR = 114
+# Text sizes for reading at arm's length.
+HEADING = 76
+LABEL = 44
+SMALL = 34
+
 LEADING = 1.12
-LINE = FAR * LEADING + 2
-MARGIN, GAP, ROUND = 40, 20, 22
+LINE = FAR * LEADING + 2  # the height of a line of FAR text
+MARGIN = 40  # around a page
+GAP = 20  # between boxes
+ROUND = 22  # the radius of a card's corners
 
 
 @functools.lru_cache(maxsize=64)
@@ -34,7 +41,7 @@ def lettering(line: str, size_px: int, colour: Colour, plain: bool) -> pygame.Su
 
 @functools.lru_cache(maxsize=1024)
 def wrapped(text: str, size_px: int, width_px: int, plain: bool = False) -> tuple[str, ...]:
-    """A word that is too long for a line is broken."""
+    """Wrap `text` into lines of at most `width_px`. A word that is too long for a line is broken."""
 
     def fits(line: str) -> bool:
         return font(size_px, plain).size(line)[0] <= width_px
@@ -53,7 +60,7 @@ def wrapped(text: str, size_px: int, width_px: int, plain: bool = False) -> tupl
 
 @functools.lru_cache(maxsize=256)
 def balanced(text: str, size_px: int, width_px: int, plain: bool = False) -> tuple[str, ...]:
-    """On as few lines as `wrapped`, but of even length, so that no word is left alone."""
+    """Wrap `text` into as few lines as `wrapped` does, but of even length, so that no word is left alone."""
     lines = wrapped(text, size_px, width_px, plain)
     for share in range(60, 100, 5) if 1 < len(lines) < 5 else ():
         narrower = wrapped(text, size_px, width_px * share // 100, plain)
@@ -63,12 +70,12 @@ def balanced(text: str, size_px: int, width_px: int, plain: bool = False) -> tup
 
 
 def can_write(text: str) -> bool:
-    """The typeface has Latin, Greek and Cyrillic letters."""
-    [missing] = font(SMALL).metrics("\ue9ff")  # a private character, so the box that stands for any that it lacks
+    """Whether the typeface has every character of `text`. It covers Latin, Greek and Cyrillic."""
+    [missing] = font(SMALL).metrics("\ue9ff")  # a private-use character gives the missing-glyph box
     return all(glyph not in (None, missing) for glyph in font(SMALL).metrics(text))
 
 
 def forget_fonts() -> None:
-    """Fonts do not outlive `pygame.font.quit`."""
+    """Clear the font caches, since fonts do not outlive `pygame.font.quit`."""
     for cache in (font, lettering, wrapped, balanced):
         cache.cache_clear()

@@ -13,7 +13,10 @@ _WINDOW_PX = (1280, 720)
 
 
 def has_display() -> bool:
-    """Without one, SDL quietly picks a driver that shows nothing. That counts only when it was asked for."""
+    """Whether there is a display to open a window on.
+
+    Without one, SDL quietly picks a driver that shows nothing. That counts only when SDL_VIDEODRIVER asks for it.
+    """
     try:
         with native_log_muted():
             pygame.display.init()
@@ -41,6 +44,9 @@ def open_window(full_screen: bool) -> Iterator[None]:
 
 
 def asks_to_quit(event: pygame.event.Event) -> bool:
-    """Not Escape, which a presentation clicker sends."""
+    """Whether the event is Ctrl-Q or the window closing.
+
+    Escape does not quit, since a presentation clicker sends it.
+    """
     is_ctrl_q = event.type == pygame.KEYDOWN and event.key == pygame.K_q and bool(event.mod & pygame.KMOD_CTRL)
     return event.type == pygame.QUIT or is_ctrl_q

@@ -13,7 +13,7 @@ from poses.body.skeleton import Skeleton
 from poses.results import Hold
 from poses.template import Template
 
-_OPENING = b"<!doctype html><!-- yoga-kiosk report -->"
+_SIGNATURE = b"<!doctype html><!-- yoga-kiosk report -->"
 _SAMPLE_S = 0.5
 # Later holds are listed without a figure, which keeps the page under about 10 MB.
 _MOST_FIGURES = 300
@@ -21,7 +21,7 @@ _MOST_FIGURES = 300
 
 @dataclass
 class Analysis:
-    """Of one file."""
+    """The holds found in one file, with a skeleton to draw for each."""
 
     name: str
     error: str | None = None
@@ -31,6 +31,7 @@ class Analysis:
     _samples: list[Skeleton] = field(default_factory=list)
 
     def watch(self, observations: Iterable[Observation]) -> Iterator[Observation]:
+        """Pass `observations` through, keeping some of their skeletons for the figures."""
         for observation in observations:
             self.length_s = observation.time_s
             if observation.skeleton and (
@@ -47,10 +48,10 @@ class Analysis:
 
 
 def require_replaceable(path: Path) -> None:
-    """Only an earlier report is: `--report *.mp4` must not cost anyone a video."""
+    """Raise unless `path` is new or an earlier report, so that `--report *.mp4` cannot overwrite a video."""
     if path.exists():
         with path.open("rb") as file:
-            if file.read(len(_OPENING)) != _OPENING:
+            if file.read(len(_SIGNATURE)) != _SIGNATURE:
                 raise KioskError(f"{path} already exists, and is not a report. Choose a new name, such as report.html.")
     elif not path.parent.is_dir():
         raise KioskError(f"{path}: there is no such folder. Choose another place for the report.")
@@ -72,4 +73,4 @@ def write_report(path: Path, analyses: Sequence[Analysis], templates: Mapping[st
     style = files("kiosk.staff").joinpath("static/staff.css").read_text(encoding="utf-8")
     with written_whole(path) as file:
         html = page.render(analyses=analyses, templates=templates, figures=figures, style=style)
-        file.write(_OPENING + html.encode(errors="replace"))
+        file.write(_SIGNATURE + html.encode(errors="replace"))

@@ -8,8 +8,14 @@ from typing import NamedTuple, Self
 
 from poses.results import Cue
 
-WIDTH, HEIGHT = 520, 210
-LEFT, RIGHT, TOP, BOTTOM = 50, 500, 22, 176
+# The SVG's view box.
+WIDTH = 520
+HEIGHT = 210
+# The plot's edges, which leave room for the labels.
+LEFT = 50
+RIGHT = 500
+TOP = 22
+BOTTOM = 176
 
 
 class Mark(NamedTuple):
@@ -30,7 +36,7 @@ class Chart:
     def of(
         cls, values: Mapping[date, float | None], most: float = 0, weekly: bool = False, changes: Iterable[date] = ()
     ) -> Self:
-        """The scale starts at 0, and reaches `most` at least."""
+        """Lay out `values` by date, as a line or as `weekly` bars. The y axis runs from 0 to at least `most`."""
         known = {day: value for day, value in values.items() if value is not None}
         if not known:
             return cls([], [], [], [], 0)
@@ -46,11 +52,11 @@ class Chart:
 
         days = sorted(values)
         labelled = {days[0], days[-1], *[days[0] + (days[-1] - days[0]) / 2] * (not weekly and len(days) > 2)}
-        spelling = "%b %Y" if (last - first).days > 300 else "%-d %b"
+        date_format = "%b %Y" if (last - first).days > 300 else "%-d %b"
         return cls(
             [Mark(x_of(day), y_of(value), f"{day:%-d %b %Y}: {value:.0f}") for day, value in sorted(known.items())],
             [Mark(LEFT, y_of(level), f"{level:,g}") for level in (0, top / 2, top)],
-            [Mark(x_of(day), HEIGHT - 12, f"{day:{spelling}}") for day in sorted(labelled)],
+            [Mark(x_of(day), HEIGHT - 12, f"{day:{date_format}}") for day in sorted(labelled)],
             [Mark(x_of(day), TOP, f"A template changed on {day:%-d %b %Y}") for day in sorted(set(changes))],
             min((RIGHT - LEFT) * 5 / (last - first).days, 48) if weekly else 0,
         )

@@ -1,4 +1,4 @@
-"""Members and history as CSV, a piece at a time. Each export is logged before it begins."""
+"""Members and history as CSV, streamed in chunks. Each export is logged before it begins."""
 
 import csv
 import io
@@ -12,36 +12,39 @@ from kiosk.store.store import Store
 
 # Without it, Excel reads accents as something else.
 BYTE_ORDER_MARK = "\ufeff"
-# Also after a semicolon, where Excel starts a new cell in much of Europe.
+# The start of a formula. It counts after a semicolon too, where Excel starts a new cell in much of Europe.
 _FORMULA = re.compile(r"(?:^|;)\s*(?=[-=+@])")
-_ROWS_A_PIECE = 500
-_TYPED = [list(EXPORT_COLUMNS).index(column) for column in ("number", "name", "cues")]
+_ROWS_A_CHUNK = 500
+_FREE_TEXT_COLUMNS = [list(EXPORT_COLUMNS).index(column) for column in ("number", "name", "cues")]
 
 
 def neutral(text: str) -> str:
+    """Put an apostrophe before anything that a spreadsheet would run as a formula."""
     return _FORMULA.sub(r"\g<0>'", text)
 
 
 def members_csv(store: Store, actor: str) -> Iterator[str]:
     store.audit.add(actor, "Exported the list of members.")
     rows = ([each.number, each.name, each.level, "yes" if each.consented else "no"] for each in store.members.search())
-    return _pieces(["number", "name", "level", "consented"], rows, typed=[0, 1])
+    return _csv_chunks(["number", "name", "level", "consented"], rows, free_text=[0, 1])
 
 
 def history_csv(store: Store, actor: str, member: Member | None = None) -> Iterator[str]:
-    """A row for each hold."""
+    """The history of `member`, or of everyone, with a row for each hold."""
     store.audit.add(actor, "Exported one member's history." if member else "Exported all history.")
-    return _pieces(list(EXPORT_COLUMNS), map(list, store.history.export_rows(member.id if member else None)), _TYPED)
+    return _csv_chunks(
+        list(EXPORT_COLUMNS), map(list, store.history.export_rows(member.id if member else None)), _FREE_TEXT_COLUMNS
+    )
 
 
-def _pieces(heading: Sequence[str], rows: Iterable[list], typed: Sequence[int]) -> Iterator[str]:
-    """`typed` are the columns that hold what people typed."""
-    rows, piece = iter(rows), [list(heading)]
-    while piece:
-        for row in piece:
-            for column in typed:
+def _csv_chunks(heading: Sequence[str], rows: Iterable[list], free_text: Sequence[int]) -> Iterator[str]:
+    """Yield CSV text in chunks. Formulas are escaped in the `free_text` columns, which hold what people typed."""
+    rows, chunk = iter(rows), [list(heading)]
+    while chunk:
+        for row in chunk:
+            for column in free_text:
                 row[column] = row[column] and neutral(row[column])
         text = io.StringIO()
-        csv.writer(text).writerows(piece)
+        csv.writer(text).writerows(chunk)
         yield text.getvalue()
-        piece = list(islice(rows, _ROWS_A_PIECE))
+        chunk = list(islice(rows, _ROWS_A_CHUNK))

@@ -16,20 +16,20 @@ from poses.recognition.similarity import with_likely_z
 from poses.results import Cue
 from poses.template import Check, Template
 
-_SIZE = (360, 300)
-_OUTLINE = (60, 230, 190, 255)
+_SIZE_PX = (360, 300)
+_OUTLINE_RGBA = (60, 230, 190, 255)
 
 
 def figure_png(template: Template, side: Side | None = None, cue: Cue | None = None) -> bytes:
     broken = cue.broken_check(template.pose, side) if cue else None
-    return _drawn(template.figures(side)[0].tobytes(), cue.joints if cue else (), broken)
+    return _render_png(template.figures(side)[0].tobytes(), cue.joints if cue else (), broken)
 
 
 @functools.lru_cache(maxsize=256)
-def _drawn(body: bytes, lit: tuple[Joint, ...], broken: Check | None) -> bytes:
+def _render_png(body: bytes, lit: tuple[Joint, ...], broken: Check | None) -> bytes:
     joints = np.frombuffer(body).reshape(-1, 3)
     arrow = correction_arrow(broken, joints) if broken else None
-    picture = portrait(joints, _SIZE, lit, turn_to_show(arrow, joints))
+    picture = portrait(joints, _SIZE_PX, lit, turn_to_show(arrow, joints))
     image = Image.fromarray(picture.rgba)
     if arrow:
         along = (picture.view @ arrow.direction)[:2]
@@ -42,9 +42,9 @@ def comparison_png(template: Template, side: Side | None, member: Skeleton, lit:
     """The member's own figure, under the outline of the pose. It holds nothing of the camera's picture."""
     forms = template.figures(side)
     joints = with_likely_z(member, forms).joints
-    picture = portrait(joints, _SIZE, lit, margin_m=0.2)
-    contours = outline(fitted_limbs(forms, member, picture.pixels, perspective=False), _SIZE)
-    return _png(Image.fromarray(cv2.polylines(picture.rgba, contours, True, _OUTLINE, 2, cv2.LINE_AA, SHIFT)))
+    picture = portrait(joints, _SIZE_PX, lit, margin_m=0.2)
+    contours = outline(fitted_limbs(forms, member, picture.pixels, perspective=False), _SIZE_PX)
+    return _png(Image.fromarray(cv2.polylines(picture.rgba, contours, True, _OUTLINE_RGBA, 2, cv2.LINE_AA, SHIFT)))
 
 
 def _png(image: Image.Image) -> bytes:

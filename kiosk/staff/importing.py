@@ -1,4 +1,4 @@
-"""Works out what a member file would change, and changes it. It never implies consent, and never deletes anyone."""
+"""Previews and applies the import of a member file. An import never implies consent, and never deletes anyone."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -64,7 +64,7 @@ def preview(store: Store, file: MemberFile) -> Changes:
 
 
 def import_members(store: Store, file: MemberFile, actor: str) -> Changes:
-    """The good rows, all or none."""
+    """Add and rename members from the file's good rows, in one transaction."""
     members = store.members
     with store.transaction():
         changes = preview(store, file)
@@ -77,7 +77,10 @@ def import_members(store: Store, file: MemberFile, actor: str) -> Changes:
 
 
 def _may_be_someone_else(members: Members, member: Member, row: Row) -> bool:
-    """A gym may give an old number to a new member, who must not inherit its history, PIN or consent."""
+    """Whether renaming `member` could hand their records to another person.
+
+    A gym may give an old number to a new member, who must not inherit its history, PIN or consent.
+    """
     words, others = (sorted(searchable(name).replace(",", " ").split()) for name in (member.name, row.name))
-    is_fuller = len(words) > 1 and set(words) <= set(others)
-    return not (words == others or is_fuller) and (member.consented or member.has_pin or members.has_history(member))
+    adds_words = len(words) > 1 and set(words) <= set(others)
+    return not (words == others or adds_words) and (member.consented or member.has_pin or members.has_history(member))

@@ -14,14 +14,16 @@ from kiosk.errors import KioskError
 from kiosk.staff.member_file_headings import find_columns, what_is_missing
 from kiosk.system.typed_text import clean_name, clean_number, searchable, tidy
 
-MAX_BYTES, MAX_ROWS = 10_000_000, 100_000
+MAX_BYTES = 10_000_000
+MAX_ROWS = 100_000
 TOO_LARGE = f"A member file may be at most {MAX_BYTES // 10**6} MB. Leave out the columns other than number and name."
 _SAVE_AS = 'In Excel, use Save As and choose "CSV UTF-8".'
 _HEADER_WITHIN_ROWS = 30
 # What the letters of another character set turn into when they are read as Western European.
 _SYMBOL = r"[\xa1-\xa9\xab-\xb3\xb8\xb9\xbc-\xbf\u0192\u02c6\u02dc\u201a\u201e-\u2022\u2030-\u203a]"
 _GARBLED = re.compile(rf"[^\W\d]{_SYMBOL}|[a-z]([ŠŽ]|\u2018(?!\w))|\wŸ")
-_NO_NAME = re.compile(r"#[A-Z/0]+[!?]?|(grand )?total( \w+)?:?|page \d+( of \d+)?", re.IGNORECASE)
+# A spreadsheet's error value, or a report's total or page number.
+_NOT_A_NAME = re.compile(r"#[A-Z/0]+[!?]?|(grand )?total( \w+)?:?|page \d+( of \d+)?", re.IGNORECASE)
 
 
 class Row(NamedTuple):
@@ -99,26 +101,28 @@ def _read_rows(
                     "It has more cells than there are headings. A name with a comma needs quotation marks."
                 )
             if cells != heading:
-                own = [_as_typed(cells[column]) if column < len(cells) else "" for column in (number, *names)]
-                found.rows.append(Row(line, clean_number(own[0]), _name(own[1:])))
+                values = [
+                    _strip_text_marks(cells[column]) if column < len(cells) else "" for column in (number, *names)
+                ]
+                found.rows.append(Row(line, clean_number(values[0]), _join_name(values[1:])))
         except KioskError as error:
             found.problems.append(Problem(line, str(error)))
     return found
 
 
-def _name(parts: Sequence[str]) -> str:
-    """A column that has the whole name is not given half of it twice."""
+def _join_name(parts: Sequence[str]) -> str:
+    """Join a name's columns. If one already holds the whole name, it is used alone."""
     words = [set(searchable(part).replace(",", " ").split()) for part in parts]
     whole = [
         part for part, own in zip(parts, words, strict=True) if len(own) > 1 and all(each <= own for each in words)
     ]
     name = clean_name(whole[0] if whole else " ".join(parts))
-    if _NO_NAME.fullmatch(name):
+    if _NOT_A_NAME.fullmatch(name):
         raise KioskError(f"{name!r} is not a name.")
     return name
 
 
-def _as_typed(cell: str) -> str:
-    """Without what makes a spreadsheet treat it as text: ="007", or an apostrophe before a digit or a formula."""
+def _strip_text_marks(cell: str) -> str:
+    """Remove what marks a spreadsheet's cell as text: ="007", or an apostrophe before a digit or a formula."""
     cell = cell.strip()
     return cell[2:-1] if re.fullmatch(r'="[^"]*"', cell) else re.sub(r"(^|;\s*)'(?=[-=+@0-9])", r"\1", cell)

@@ -31,7 +31,10 @@ class _Cookies(SecureCookieSessionInterface):
 
 
 def make_site(database: Path) -> Flask:
-    """Its key is new each time, so a restart logs everyone out, and no backup holds a way in."""
+    """Build the application.
+
+    Its secret key is new each time, so a restart logs everyone out, and no backup holds a way in.
+    """
     site = Flask(__name__)
     site.config.update(
         SECRET_KEY=secrets.token_bytes(32),
@@ -50,7 +53,7 @@ def make_site(database: Path) -> Flask:
     for module in (logins, overview, sessions, members, import_export_erase, poses, flows, settings):
         site.register_blueprint(module.pages)
     for kind in (HTTPException, KioskError, DriverError):
-        site.register_error_handler(kind, _explain)
+        site.register_error_handler(kind, _error_page)
     add_filters(site.jinja_env)
     return site
 
@@ -60,7 +63,7 @@ def _with_headers(response: Response) -> Response:
     return response
 
 
-def _explain(error: Exception) -> tuple[str, int]:
+def _error_page(error: Exception) -> tuple[str, int]:
     match error:
         case CSRFError():
             message, status = (

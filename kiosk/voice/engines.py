@@ -16,7 +16,7 @@ from kiosk.locations import models_folder
 from kiosk.system.onnx_runtime import open_session
 
 _WORDS_A_MINUTE = 155
-_PIPER_SLOWER = 1.1
+_PIPER_LENGTH_SCALE = 1.1  # above 1, the voice is slower
 _PIPER_REPOSITORY = "rhasspy/piper-voices"
 _PIPER_MODEL = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
 _PIPER_SHA256 = "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22"
@@ -27,13 +27,13 @@ Speak = Callable[[str, str], None]
 class Engine(Protocol):
     @property
     def name(self) -> str:
-        """It changes whenever the sound would, because the cache goes by it."""
+        """The engine and its settings. It is part of the cache key, so it must change whenever the sound would."""
 
     @property
     def remedy(self) -> str: ...
 
     def start(self) -> Speak:
-        """Called in the speech process. The result writes a text to a WAV file."""
+        """Load the engine, in the speech process. Returns a function that writes a text to a WAV file."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Pyttsx3:
 @dataclass(frozen=True)
 class Piper:
     model: Path
-    name = f"Piper {Path(_PIPER_MODEL).stem}, {_PIPER_SLOWER} times slower"
+    name = f"Piper {Path(_PIPER_MODEL).stem}, {_PIPER_LENGTH_SCALE} times slower"
 
     @property
     def remedy(self) -> str:
@@ -68,20 +68,23 @@ class Piper:
 
     def start(self) -> Speak:
         session = open_session(self.model, low_memory=True)
-        from piper import PiperConfig, PiperVoice, SynthesisConfig  # only now that the runtime's reporting is off
+        from piper import PiperConfig, PiperVoice, SynthesisConfig  # only now that ONNX Runtime's telemetry is off
 
         config = PiperConfig.from_dict(json.loads(Path(f"{self.model}.json").read_bytes()))
         voice = PiperVoice(session, config)
 
         def speak(text: str, path: str) -> None:
             with wave.open(path, "wb") as sound:
-                voice.synthesize_wav(text, sound, SynthesisConfig(length_scale=_PIPER_SLOWER))
+                voice.synthesize_wav(text, sound, SynthesisConfig(length_scale=_PIPER_LENGTH_SCALE))
 
         return speak
 
 
 def chosen_engine() -> Engine:
-    """Piper's voice is downloaded the first time."""
+    """The engine that YOGA_KIOSK_VOICE names, or else Piper if it is installed, or else pyttsx3.
+
+    Piper's voice is downloaded the first time.
+    """
     installed = find_spec("piper") is not None
     choice = os.environ.get("YOGA_KIOSK_VOICE", "").strip().lower() or ("piper" if installed else "pyttsx3")
     if choice == "pyttsx3":

@@ -25,7 +25,7 @@ class RenderQueue:
         return path if path.is_file() else None
 
     def want(self, texts: Iterable[str]) -> None:
-        """Queue them ahead of those that were wanted before."""
+        """Queue `texts` for rendering, ahead of those already queued."""
         with self._changed:
             self._wanted = deque(dict.fromkeys([*texts, *self._wanted]))
             self._changed.notify()

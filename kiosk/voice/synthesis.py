@@ -1,4 +1,4 @@
-"""Renders phrases to cached WAV files, in a spawned process that is restarted when it sticks."""
+"""Renders phrases to cached WAV files, in a spawned process that is restarted when it hangs."""
 
 import hashlib
 import multiprocessing
@@ -21,27 +21,27 @@ _NICENESS = 10
 
 
 def pronounceable(text: str) -> str:
-    """The engines do not read the numerals in "Warrior I" and "Warrior II" as a teacher would."""
+    """Turn Roman numerals into digits. The engines do not read "Warrior II" as a teacher would."""
     return re.sub(r"(?<=[a-z] )I{1,3}(?=[,.:]|$)", lambda numeral: str(len(numeral[0])), text)
 
 
 class Synthesiser:
-    """One thread renders. Any may close it."""
+    """Runs an engine in its own process, and caches its output. Only one thread may render; any may close it."""
 
     def __init__(self, folder: Path, engine: Engine) -> None:
         self._folder, self._engine = folder, engine
         self._worker: tuple[BaseProcess, Connection] | None = None
-        self._changing, self._closed = threading.Lock(), False
+        self._worker_lock, self._closed = threading.Lock(), False
 
     def path(self, text: str) -> Path:
         return self._folder / f"{hashlib.sha256(f'{self._engine.name} {text}'.encode()).hexdigest()[:24]}.wav"
 
     def render(self, text: str) -> Path:
-        """From the cache, if it is there. A process that has died or stuck is replaced once."""
+        """The phrase's WAV file, rendered unless it is cached. A dead or hung process is replaced once."""
         path = self.path(text)
         if not path.is_file():
             with replaced_whole(path) as partial:
-                if not (self._ask(text, partial) or self._ask(text, partial)):
+                if not (self._try_render(text, partial) or self._try_render(text, partial)):
                     raise KioskError(f"The speech engine does not answer. {self._engine.remedy}")
         return path
 
@@ -50,14 +50,14 @@ class Synthesiser:
         self._stop()
 
     def _stop(self) -> None:
-        with self._changing:
+        with self._worker_lock:
             worker, self._worker = self._worker, None
             if worker:
                 worker[0].kill()
                 worker[0].join()
 
     def _connection(self) -> Connection:
-        with self._changing:
+        with self._worker_lock:
             if self._closed:
                 raise EOFError
             if self._worker is None:
@@ -71,7 +71,7 @@ class Synthesiser:
                 self._worker = process, ours
             return self._worker[1]
 
-    def _ask(self, text: str, path: Path) -> bool:
+    def _try_render(self, text: str, path: Path) -> bool:
         try:
             connection = self._connection()
             connection.send((pronounceable(text), str(path)))
@@ -89,7 +89,7 @@ class Synthesiser:
 
 
 def _serve(connection: Connection, engine: Engine) -> None:
-    """Answers each phrase with None, or with why there can be no speech."""
+    """The speech process's loop. It renders each phrase and replies with None, or with an error message."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.nice(_NICENESS)
     null = os.open(os.devnull, os.O_WRONLY)

@@ -1,4 +1,4 @@
-"""Speaks phrases one after another. It never waits, and without sound it only says why."""
+"""Speaks phrases one after another. It never blocks, and without sound it only reports the cause."""
 
 import time
 from collections import deque
@@ -52,7 +52,7 @@ class Voice:
                 self.prepare([])
 
     def recite(self, texts: Iterable[str]) -> None:
-        """Speak them one after another, however long that takes, in place of anything else."""
+        """Speak `texts` in order, in place of anything else. They never go stale, and are spoken even when muted."""
         self.hush()
         if self.speaker.is_open:
             self._waiting += [_Phrase(text, float("inf")) for text in texts]

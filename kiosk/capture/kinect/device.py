@@ -17,7 +17,7 @@ _POWERLINE_CODES = {50: 1, 60: 2}
 
 class Kinect:
     def __init__(self, mains_hz: int | None = None) -> None:
-        """With no `mains_hz`, the camera keeps its own flicker filter."""
+        """Open and start the camera. With no `mains_hz`, it keeps its own flicker filter."""
         self._sdk = sdk = load_sdk()
         if sdk.connected_device_count() == 0:
             raise KioskError(
@@ -80,7 +80,10 @@ class Kinect:
             raise KioskError(f"The Azure Kinect is plugged in but would not start. {remedy}") from error
 
     def _set_colour_controls(self, mains_hz: int | None) -> None:
-        """The camera keeps whatever another program set, such as a manual exposure, until its power is cut."""
+        """Set automatic exposure and white balance, and the flicker filter.
+
+        The camera keeps whatever another program set, such as a manual exposure, until its power is cut.
+        """
         try:
             self._device.exposure_mode_auto = self._device.whitebalance_mode_auto = True
             if mains_hz:
@@ -89,7 +92,10 @@ class Kinect:
             raise KioskError("The Azure Kinect's colour camera refused its settings. Check its cables.") from error
 
     def _queued_imu_samples(self) -> list[dict[str, Any]]:
-        """Read with the GIL held: these calls never wait, and winning it back after each could take 5 ms."""
+        """Drain the IMU's queue.
+
+        The GIL is held throughout: these calls never wait, and winning it back after each could take 5 ms.
+        """
         samples: list[dict[str, Any]] = []
         self._device.thread_safe = True
         try:

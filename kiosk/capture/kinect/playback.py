@@ -12,9 +12,10 @@ from kiosk.capture.kinect.sdk_conversion import Converter, load_sdk
 from kiosk.errors import KioskError, first_complaint
 
 _MATROSKA = b"\x1a\x45\xdf\xa3"
-# The IMU is read this far ahead, so that the first frame has a steady up too.
+# The IMU is read this far ahead, so that the first frame has a stable gravity direction too.
 _IMU_LEAD_S = 0.25
-_MISSING_S = 0.5
+# A recording whose frames stop this long before its stated end has been cut short.
+_CUT_SHORT_S = 0.5
 
 
 def recorded_s(path: Path, start: bytes) -> float | None:
@@ -61,14 +62,14 @@ class KinectPlayback:
                 capture = self._playback.get_next_capture()
                 if capture.color is None and capture.depth is None:
                     continue
-                own_us = capture.depth_timestamp_usec if capture.color is None else capture.color_timestamp_usec
-                stamp_us = max(stamp_us, own_us)
+                capture_us = capture.depth_timestamp_usec if capture.color is None else capture.color_timestamp_usec
+                stamp_us = max(stamp_us, capture_us)
                 start_us = stamp_us if start_us is None else start_us
                 self._read_imu_until(stamp_us + _IMU_LEAD_S * 1e6)
                 yield self._converter.frame(capture, (stamp_us - start_us) / 1e6)
         except EOFError:
             played_us = stamp_us - self._configuration["start_timestamp_offset_usec"]
-            if start_us is not None and played_us / 1e6 > self.length_s - _MISSING_S:
+            if start_us is not None and played_us / 1e6 > self.length_s - _CUT_SHORT_S:
                 return
         except self._sdk.K4AException:
             pass

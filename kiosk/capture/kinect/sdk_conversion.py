@@ -32,9 +32,9 @@ _DEPTH_SIZES = {
     "WFOV_UNBINNED": (1024, 1024),
 }
 # The running mean covers about this many samples, a second's worth at the IMU's 1.6 kHz.
-_IMU_MEMORY = 1600
-# A sample this far from gravity, in m/s², is a knock or a fault.
-_IMU_PLAUSIBLE = (8.0, 11.5)
+_IMU_WINDOW_SAMPLES = 1600
+# A sample outside this range, in m/s², is a knock or a fault.
+_PLAUSIBLE_GRAVITY = (8.0, 11.5)
 
 
 def load_sdk(needed_for: str = "Azure Kinect") -> ModuleType:
@@ -62,7 +62,7 @@ def _make_none_immortal() -> None:
 
 
 class Converter:
-    """For one open device or recording."""
+    """Makes `Frame`s from the captures and IMU samples of one open device or recording."""
 
     def __init__(self, name: str, sdk_calibration: Any, colour_format: Any) -> None:
         cameras = load_sdk().CalibrationType
@@ -76,32 +76,32 @@ class Converter:
             k1, k2, p1, p2, *rest = sdk_calibration.get_distortion_coefficients(camera).tolist()
             return Lens(*size, fx, fy, cx, cy, (k1, k2, *rest), (p1, p2))
 
-        turn, offset_m = sdk_calibration.get_extrinsic_parameters(cameras.DEPTH, cameras.COLOR)
+        rotation, offset_m = sdk_calibration.get_extrinsic_parameters(cameras.DEPTH, cameras.COLOR)
         self.calibration = Calibration(
-            lens(cameras.COLOR, colour_size), lens(cameras.DEPTH, depth_size), turn, offset_m[0]
+            lens(cameras.COLOR, colour_size), lens(cameras.DEPTH, depth_size), rotation, offset_m[0]
         )
         self._depth_from_imu = sdk_calibration.get_extrinsic_parameters(cameras.ACCEL, cameras.DEPTH)[0]
         self._colour_format = colour_format.name
         self._mean, self._samples = np.zeros(3), 0
 
     def add_imu_samples(self, samples: Sequence[dict[str, Any]]) -> None:
-        """Take them into the running mean of gravity."""
+        """Add accelerometer samples to the running mean that estimates gravity."""
         accelerations = np.reshape([sample["acc_sample"] for sample in samples], (-1, 3))
-        sizes = length(accelerations)
-        plausible = accelerations[(sizes > _IMU_PLAUSIBLE[0]) & (sizes < _IMU_PLAUSIBLE[1])]
+        magnitudes = length(accelerations)
+        plausible = accelerations[(magnitudes > _PLAUSIBLE_GRAVITY[0]) & (magnitudes < _PLAUSIBLE_GRAVITY[1])]
         if count := len(plausible):
-            self._samples = max(min(self._samples + count, _IMU_MEMORY), count)
+            self._samples = max(min(self._samples + count, _IMU_WINDOW_SAMPLES), count)
             self._mean = self._mean + (plausible.mean(axis=0) - self._mean) * count / self._samples
 
     def frame(self, capture: Any, time_s: float) -> Frame:
-        """An accelerometer at rest reads the floor's push, which points up."""
+        """Convert a capture. Up is the accelerometer's mean, since at rest it reads the push against gravity."""
         up = unit(self._depth_from_imu @ self._mean) if self._samples else None
         size = self.calibration.colour.width, self.calibration.colour.height
         picture = None if capture.color is None else Undecoded(size, lambda: self._rgb(capture.color))
         return Frame(time_s, picture, Depth(capture.depth, self.calibration, up))
 
     def _rgb(self, image: Array) -> Array | None:
-        """None for a JPEG that arrived damaged, which USB errors cause."""
+        """Decode a colour image. None for a damaged JPEG, which USB errors cause."""
         if self._colour_format == "COLOR_MJPG":
             return cv2.imdecode(image, cv2.IMREAD_COLOR_RGB)
         codes = {

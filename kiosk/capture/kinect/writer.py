@@ -19,11 +19,16 @@ from poses.body.skeleton import Array
 _GRAVITY = 9.81
 # How the accelerometer sits in a Kinect: its x points back, its y left and its z down.
 _IMU_FROM_DEPTH = np.array([[0, 0, -1], [-1, 0, 0], [0, 1, 0]]) @ Rotation.from_euler("x", -6, degrees=True).as_matrix()
-_COLOUR_TRACK, _DEPTH_TRACK, _IMU_TRACK = 1, 2, 3
+_COLOUR_TRACK = 1
+_DEPTH_TRACK = 2
+_IMU_TRACK = 3
 
 
 def write_recording(path: Path, frames: Iterable[Frame], fps: int = 30) -> int:
-    """At 5, 15 or 30 fps, readable by its owner alone. Returns how many frames it wrote."""
+    """Write `frames` to a Kinect `.mkv`, and return how many were written.
+
+    `fps` is 5, 15 or 30. The file is readable by its owner alone.
+    """
     captures = ((frame, frame.depth) for frame in frames if frame.depth)
     first = next(captures, None)
     if first is None or (first[1].calibration.colour.height, first[1].calibration.depth.height) != (720, 576):
@@ -34,7 +39,7 @@ def write_recording(path: Path, frames: Iterable[Frame], fps: int = 30) -> int:
         file.write(_element(0x1A45DFA3, _text(0x4282, "matroska"), _number(0x4287, 2), _number(0x4285, 2)))
         file.write(_element(0x18538067))
         start = file.tell()
-        file.write(_head(calibration, fps, 0))
+        file.write(_header(calibration, fps, 0))
         try:
             for frame, depth in chain([first], captures):
                 count, end_us = count + 1, round(frame.time_s * 1e6)
@@ -42,12 +47,12 @@ def write_recording(path: Path, frames: Iterable[Frame], fps: int = 30) -> int:
         finally:
             size = file.tell() - start
             file.seek(start - 8)
-            file.write(_size(size) + _head(calibration, fps, end_us))
+            file.write(_size(size) + _header(calibration, fps, end_us))
     return count
 
 
 def _size(size: int) -> bytes:
-    """Always eight bytes, so that the head can be written again in place."""
+    """Encode a Matroska element's size. Always eight bytes, so that the header can be rewritten in place."""
     return (size | 1 << 56).to_bytes(8)
 
 
@@ -64,7 +69,7 @@ def _text(identifier: int, value: str) -> bytes:
     return _element(identifier, value.encode())
 
 
-def _head(calibration: Calibration, fps: int, duration_us: int) -> bytes:
+def _header(calibration: Calibration, fps: int, duration_us: int) -> bytes:
     def track(number: int, name: str, kind: int, codec: str, *more: bytes) -> bytes:
         return _element(
             0xAE,
@@ -133,7 +138,10 @@ def _cluster(colour: Array | None, depth_mm: Array | None, up: Array | None, tim
 
 
 def _calibration_json(calibration: Calibration) -> str:
-    """The SDK stores lenses as shares of the whole sensor, from which each mode takes a scaled window."""
+    """The calibration as the SDK's JSON.
+
+    The SDK stores lenses as fractions of the whole sensor, from which each mode takes a scaled window.
+    """
 
     def pose(rotation: Array, translation_m: Array) -> dict[str, Any]:
         return {"Rotation": rotation.ravel().tolist(), "Translation": translation_m.tolist()}

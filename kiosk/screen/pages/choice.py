@@ -12,7 +12,7 @@ from kiosk.screen.pages.page import FOOTER, Action, Form
 from kiosk.screen.theme import CALM, GAP, NIGHT, PANEL, PAPER, QUIET, SMALL
 from poses.body.skeleton import Array
 
-_TALLEST = 440
+_MAX_ROW_HEIGHT = 440
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Choice(Form):
         shape: tuple[int, int] = (3, 2),
         size: float = 54,
     ) -> None:
-        """`shape` is columns and rows on a wide screen. Options that do not fit go on further sheets."""
+        """Lay options out in `shape`, columns by rows on a wide screen. Those that do not fit go on further sheets."""
         super().__init__(title, about, back)
         self._options, self._buttons, self._shape, self._size = options, buttons, shape, size
         self._sheet = 0
@@ -48,15 +48,15 @@ class Choice(Form):
             columns = 2 if count > 6 else 1
             rows = math.ceil(count / columns)
         if canvas.portrait or all(option.figure is None for option in options):
-            box.height = min(box.height, rows * _TALLEST)
+            box.height = min(box.height, rows * _MAX_ROW_HEIGHT)
         sheets = max(math.ceil(len(options) / count), 1)
         self._sheet %= sheets
         for option, place in zip(options[self._sheet * count :][:count], grid(box, columns, rows), strict=False):
             self._draw_option(canvas, option, place)
-        more = [Button(f"More ({self._sheet + 1} of {sheets})", self._turn)] if sheets > 1 else []
+        more = [Button(f"More ({self._sheet + 1} of {sheets})", self._next_sheet)] if sheets > 1 else []
         self.footer(canvas, footer, [*more, *self._buttons()])
 
-    def _turn(self) -> None:
+    def _next_sheet(self) -> None:
         self._sheet += 1
 
     def _draw_option(self, canvas: Canvas, option: Option, place: FRect) -> None:

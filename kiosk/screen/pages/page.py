@@ -1,4 +1,4 @@
-"""What every page has."""
+"""The base classes of the screen's pages."""
 
 from collections.abc import Callable, Sequence
 
@@ -21,18 +21,18 @@ class Page:
         raise NotImplementedError
 
     def see(self, observation: Observation) -> bool:
-        """Whether it now looks different."""
+        """Take in the tracker's newest observation. Returns whether the page needs redrawing."""
         return False
 
     def press(self, key: int, focused: bool) -> bool:
-        """Whether it took the key. If not, the key moves between the buttons."""
+        """Handle a key, and return whether it was used. An unused key moves between the buttons."""
         return False
 
     def type(self, text: str) -> None:
-        """From a keyboard or a card scanner."""
+        """Take text from a keyboard or a card scanner."""
 
     def back(self) -> None:
-        """On Escape."""
+        """Go back, when Escape is pressed."""
 
 
 class Form(Page):
@@ -46,7 +46,7 @@ class Form(Page):
             self._back()
 
     def heading(self, canvas: Canvas) -> FRect:
-        """Returns the rest of the page."""
+        """Draw the title and the line under it. Returns the box that is left for the rest of the page."""
         box = canvas.inner()
         canvas.write(self.title, cut(box, "top", 180 if canvas.portrait else 96, 0), HEADING, align="left")
         line, colour = self.message or self.about, NOTICE if self.message else QUIET

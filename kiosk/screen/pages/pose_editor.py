@@ -13,8 +13,8 @@ from kiosk.screen.pages.page import FOOTER, Action, Form
 from kiosk.screen.theme import GAP, LABEL, PAPER, QUIET, SMALL
 from poses.body.skeleton import Array
 
-_TURN_S = 8.0
-_ROWS = 5
+_REVOLUTION_S = 8.0
+_ROWS_A_SHEET = 5
 IDLE_S = 180.0
 
 
@@ -33,7 +33,7 @@ class Replay(Form):
         footer = cut(box, "bottom", FOOTER, 2 * GAP)
         tools = cut(box, "bottom", 460) if canvas.portrait else cut(box, "right", 900)
         canvas.card(box)
-        draw_turning(canvas, box.inflate(-40, -40), self._joints, (time.monotonic() - self._since) / _TURN_S)
+        draw_turning(canvas, box.inflate(-40, -40), self._joints, (time.monotonic() - self._since) / _REVOLUTION_S)
         for tool, place in zip(self._tools, grid(tools, 2, math.ceil(len(self._tools) / 2)), strict=False):
             canvas.button(tool, place)
         self.footer(canvas, footer, [self._publish])
@@ -60,11 +60,11 @@ class Checks(Form):
 
     def draw(self, canvas: Canvas) -> None:
         box, rows = self.heading(canvas), self._rows()
-        footer, sheets = cut(box, "bottom", FOOTER, 2 * GAP), max(math.ceil(len(rows) / _ROWS), 1)
+        footer, sheets = cut(box, "bottom", FOOTER, 2 * GAP), max(math.ceil(len(rows) / _ROWS_A_SHEET), 1)
         self._sheet %= sheets
-        for row, place in zip(rows[self._sheet * _ROWS :], grid(box, 1, _ROWS, 14), strict=False):
+        for row, place in zip(rows[self._sheet * _ROWS_A_SHEET :], grid(box, 1, _ROWS_A_SHEET, 14), strict=False):
             self._draw_row(canvas, row, place)
-        more = [Button(f"More ({self._sheet + 1} of {sheets})", self._turn)] if sheets > 1 else []
+        more = [Button(f"More ({self._sheet + 1} of {sheets})", self._next_sheet)] if sheets > 1 else []
         self.footer(
             canvas, footer, [*more, Button("Hear every cue", self._hear_all), Button("Done", self._done, "main")]
         )
@@ -79,5 +79,5 @@ class Checks(Form):
         for tool, cell in zip(row.tools, grid(tools, 4, 1, 12), strict=False):
             canvas.button(tool, cell, SMALL)
 
-    def _turn(self) -> None:
+    def _next_sheet(self) -> None:
         self._sheet += 1

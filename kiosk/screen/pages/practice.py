@@ -26,13 +26,13 @@ _KEYS = {
     Command.HURTS: (pygame.K_h,),
     Command.STOP: (pygame.K_x,),
 }
-_LETTERS = (pygame.K_s, pygame.K_e, pygame.K_h, pygame.K_x)
+_KEYS_WHILE_PAUSED = (pygame.K_s, pygame.K_e, pygame.K_h, pygame.K_x)
 
 
 class Caption(NamedTuple):
     text: str
     colour: Colour
-    shown_s: float = 0.0  # a long one takes turns
+    shown_s: float = 0.0  # how long it has been up; a long caption is shown a page at a time
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class PracticePage(Page):
     def __init__(
         self, status: Callable[[], PracticeStatus], obey: Callable[[Command], object], mute: Action, hide_scores: bool
     ) -> None:
-        self.status, self._obey, self._mute = status, obey, mute
+        self.status, self._send_command, self._mute = status, obey, mute
         self._mirror, self._card = Mirror(), PoseCard(hide_scores)
 
     def see(self, observation: Observation) -> bool:
@@ -60,15 +60,18 @@ class PracticePage(Page):
         return True
 
     def press(self, key: int, focused: bool) -> bool:
-        """While it is paused, a clicker's keys go round the buttons, so that all of them can be reached."""
+        """Turn a key into a command.
+
+        While paused, a clicker's keys move between the buttons, so it reaches them all.
+        """
         command = next((command for command, keys in _KEYS.items() if key in keys), None)
         is_paused = self.status().state is not RunState.RUNNING
         if key == pygame.K_m:
             self._mute()
         elif is_paused and key in (pygame.K_SPACE, pygame.K_p):
-            self._obey(Command.RESUME)
-        elif command and (not is_paused or key in _LETTERS):
-            self._obey(command)
+            self._send_command(Command.RESUME)
+        elif command and (not is_paused or key in _KEYS_WHILE_PAUSED):
+            self._send_command(command)
         else:
             return False
         return True
@@ -76,7 +79,7 @@ class PracticePage(Page):
     def draw(self, canvas: Canvas) -> None:
         layout, status = MatLayout.on(canvas), self.status()
         is_resting = status.state is RunState.RESTING
-        view = CoachView(step=status.view.step) if is_resting else status.view  # no pose is held up to someone hurting
+        view = CoachView(step=status.view.step) if is_resting else status.view  # someone in pain is shown no pose
         self._mirror.draw(canvas, layout.mirror, view, self._card.members_arrow)
         name = (
             "Resting"
@@ -100,7 +103,7 @@ class PracticePage(Page):
 
     def _controls(self, status: PracticeStatus) -> list[Button]:
         def button(label: str, command: Command, look: Look = "plain") -> Button:
-            return Button(label, partial(self._obey, command), look)
+            return Button(label, partial(self._send_command, command), look)
 
         is_running = status.state is RunState.RUNNING
         return [

@@ -60,7 +60,7 @@ class SetUpPage(Page):
         self._draw_checks(canvas, box, status)
 
     def _draw_picture(self, canvas: Canvas, box: FRect, mat_pixels: Array | None) -> None:
-        """All of it, mirrored as members see it."""
+        """Draw the whole picture, mirrored as members see it, with the mat's outline."""
         canvas.card(box)
         if self._picture is None:
             canvas.write(_NO_PICTURE, box, SMALL + 10, QUIET)

@@ -16,7 +16,7 @@ from poses.template import Pose
 _MOST_POSES = 16
 
 
-def _listed(names: Sequence[str]) -> str:
+def _join_names(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]])) if len(names) <= 3 else f"{len(names)} poses"
 
 
@@ -48,13 +48,13 @@ class SummaryPage(Page):
             ("What improved", self._improved(), improved),
             ("For next time", self._next_time(), next_time),
         ):
-            canvas.write(text, self._note(canvas, title, place), LABEL - 4, align="left", plain=True)
+            canvas.write(text, self._draw_note_card(canvas, title, place), LABEL - 4, align="left", plain=True)
         subject = f" in {self._poses[self._summary.trend.pose].name}" if self._summary.trend else ""
-        self._draw_trend(canvas, self._note(canvas, f"Your trend{subject}", trend))
+        self._draw_trend(canvas, self._draw_note_card(canvas, f"Your trend{subject}", trend))
         self._draw_effort(canvas, effort)
         canvas.row(self._buttons(), footer)
 
-    def _note(self, canvas: Canvas, title: str, place: FRect) -> FRect:
+    def _draw_note_card(self, canvas: Canvas, title: str, place: FRect) -> FRect:
         canvas.card(place)
         inside = place.inflate(-56, -28)
         canvas.write(title, cut(inside, "top", 44, 4), SMALL, CALM, "left")
@@ -65,9 +65,9 @@ class SummaryPage(Page):
             [self._poses[slug].name for slug in slugs] for slugs in (self._summary.better, self._summary.mended)
         )
         if better:
-            return f"Your alignment in {_listed(better)}, since last time."
+            return f"Your alignment in {_join_names(better)}, since last time."
         if mended:
-            return f"You followed the cue in {_listed(mended)}."
+            return f"You followed the cue in {_join_names(mended)}."
         return "Nothing stands out today, and practising is what counts."
 
     def _next_time(self) -> str:
@@ -75,7 +75,7 @@ class SummaryPage(Page):
             slug, cue = self._summary.next_time
             return f"In {self._poses[slug].name}: {cue.text}"
         if unseen := [self._poses[each.pose].name for each in self._summary.poses if each.held_s is None]:
-            return f"I kept time for {_listed(unseen)}, but could not see how it went."
+            return f"I kept time for {_join_names(unseen)}, but could not see how it went."
         if all(self._poses[each.pose].rest for each in self._summary.poses):
             return "Rests are timed, and never scored."
         return "Keep to a range that feels easy."

@@ -15,7 +15,7 @@ class TakePage(Page):
     idle_s = float("inf")
 
     def __init__(self, name: str, status: Callable[[], tuple[str, float]], cancel: Action) -> None:
-        """`status` gives the caption, and the share of the take that has been held."""
+        """Show the take of the pose `name`. `status` gives the caption, and the fraction held so far."""
         self._name, self._status, self._cancel = name, status, cancel
         self._mirror, self._trouble, self._now_s = Mirror(), "", 0.0
 

@@ -25,7 +25,7 @@ class _Entry(Form):
         self.message = ""
 
     def press(self, key: int, focused: bool) -> bool:
-        """While a button has the focus, Enter and a clicker's keys are that button's."""
+        """Handle Backspace and Enter. While a button has the focus, Enter and a clicker's keys are that button's."""
         if key == pygame.K_BACKSPACE:
             self._delete()
         elif key in (pygame.K_RETURN, pygame.K_KP_ENTER) and not focused:

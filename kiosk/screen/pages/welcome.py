@@ -13,7 +13,7 @@ from kiosk.screen.theme import CALM, NOTICE, PAPER, QUIET, SMALL
 from kiosk.system.typed_text import LONGEST_NUMBER
 from poses.body.skeleton import Array
 
-_DOZE_S = 15.0
+_SLEEP_AFTER_S = 15.0
 # A key that is not followed by Enter within this long was not a card.
 _SCAN_S = 5.0
 _PRIVACY = "The camera's picture is never stored, and never leaves this kiosk."
@@ -31,7 +31,7 @@ class Welcome(Page):
         instructor: Action,
         set_up: Action,
     ) -> None:
-        """`member` takes the number that was scanned, or nothing."""
+        """Store the callbacks. `member` is called with the scanned number, or "" if there is none."""
         self.awake = False
         self._figure, self._woken, self._guest, self._member, self._instructor = (
             figure,
@@ -51,7 +51,7 @@ class Welcome(Page):
             if not self.awake:
                 self._woken()
             self._seen_s, self.awake = observation.time_s, True
-        elif observation.time_s - self._seen_s > _DOZE_S:
+        elif observation.time_s - self._seen_s > _SLEEP_AFTER_S:
             self.awake = False
         return before != (self.awake, self._trouble)
 

@@ -17,7 +17,7 @@ from kiosk.system.typed_text import whole_number
 from poses.template import Template
 
 _LOCK_WAIT_S = 10.0
-# A job on a small studio's records ends within this long. A longer one goes on behind the page.
+# A job on a small studio's records ends within this long. A longer one goes on in the background.
 _JOB_WAIT_S = 2.0
 
 
@@ -60,7 +60,7 @@ def published() -> dict[str, Template]:
 
 
 def pose_names() -> dict[str, str]:
-    """By slug, in the order of the names. Drafts too."""
+    """Every pose's name by slug, drafts included, sorted by name."""
     names = {slug: template.pose.name for slug, template in store().templates.latest().items()}
     return dict(sorted(names.items(), key=lambda pair: pair[1].casefold()))
 
@@ -71,7 +71,7 @@ def page_number() -> int:
 
 @contextlib.contextmanager
 def refusals_shown() -> Iterator[None]:
-    """A refusal becomes a message on the next page."""
+    """Catch a `KioskError`, and flash it on the next page. Database trouble is raised as usual."""
     try:
         yield
     except DatabaseTrouble:
@@ -81,13 +81,13 @@ def refusals_shown() -> Iterator[None]:
 
 
 def run_job(job: Callable[[Store], object], done: str, going_on: str) -> None:
-    """Says `done` if it ends soon, and `going_on` if not."""
+    """Run `job` in the background. Flashes `done` or its error if it ends soon, and `going_on` if not."""
     path = database_path()
 
     def run() -> str | None:
         try:
-            with open_store(path) as own:
-                job(own)
+            with open_store(path) as job_store:
+                job(job_store)
         except (KioskError, OSError) as error:
             print(error, file=sys.stderr)
             return str(error)

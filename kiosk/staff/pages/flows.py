@@ -58,7 +58,7 @@ def arrange() -> ResponseReturnValue:
 
 @pages.route("/<slug>", methods=["GET", "POST"])
 def edit(slug: str) -> ResponseReturnValue:
-    """Every button saves the whole form. A refused one comes back as it was typed."""
+    """Show or save a flow's form. Every button saves the whole form, and a refused one comes back as it was typed."""
     stored_flows, poses, form = store().flows, _poses(), request.form
     flow = stored_flows.all().get(slug) or abort(404, "There is no such flow.")
     name, about, rows = flow.name, flow.about, [(pose, str(seconds)) for pose, seconds in flow.steps]
@@ -94,6 +94,7 @@ def _steps(rows: list[tuple[str, str]], command: str, poses: dict[str, Pose]) ->
 
 
 def _moved(items: list[_Item], place: int, action: str) -> list[_Item]:
+    """A copy of `items` in which the one at `place` is moved "up" or "down", or left out for "remove"."""
     rest, to = items[:place] + items[place + 1 :], max(place + {"up": -1, "down": 1}.get(action, 0), 0)
     return rest if action == "remove" else [*rest[:to], *items[place : place + 1], *rest[to:]]
 

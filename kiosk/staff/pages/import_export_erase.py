@@ -23,7 +23,10 @@ pages.before_request(require_manager)
 
 @pages.post("/preview")
 def preview_import() -> ResponseReturnValue:
-    """The file rides in the preview's form, so that no copy of it is left on the kiosk."""
+    """Show what a member file would change.
+
+    The file travels in the preview's form, so that no copy of it is left on the kiosk.
+    """
     content = request.files["file"].read()
     with refusals_shown():
         changes = preview(store(), read_member_file(content))
@@ -52,7 +55,7 @@ def export_history() -> Response:
     member = member_or_404(request.form["member"]) if "member" in request.form else None
     return _download(
         f"history-{member.number.replace('/', '-')}" if member else "history",
-        lambda own, actor: history_csv(own, actor, member),
+        lambda export_store, actor: history_csv(export_store, actor, member),
     )
 
 
@@ -65,14 +68,16 @@ def erase_member(member_id: str) -> ResponseReturnValue:
             going_on = (
                 "The member is erased. Their traces are being cleared from the backups, which the overview shows."
             )
-            run_job(lambda own: own.erasures.purge(), "The member is erased, from the backups too.", going_on)
+            run_job(
+                lambda job_store: job_store.erasures.purge(), "The member is erased, from the backups too.", going_on
+            )
             return redirect(url_for("members.search"))
         flash("That is not their number, so nothing was erased.", "error")
     return render_template("erase.html", member=member)
 
 
 def _download(what: str, export: Callable[[Store, str], Iterator[str]]) -> Response:
-    """It has a connection of its own, which lasts as long as the download does."""
+    """Stream a CSV export, over a database connection of its own that lasts as long as the download."""
     with contextlib.ExitStack() as stack:
         pieces = export(stack.enter_context(open_store(database_path())), account().name)
         first = BYTE_ORDER_MARK + next(pieces)

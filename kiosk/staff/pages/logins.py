@@ -13,17 +13,20 @@ from kiosk.store.database import DatabaseTrouble
 
 pages = Blueprint("logins", __name__)
 _IDLE_S = 3600.0
-_LARGEST_LOGIN = 10_000
+_LARGEST_LOGIN_BYTES = 10_000
 
 
 def _logins() -> dict[str, tuple[str, float]]:
-    """By token: the account's password hash, which a new password or account changes, and when it was last used."""
+    """The open logins by token, each as its account's password hash and the time of its last use.
+
+    The hash identifies the account, so a new password, or a new account of that name, ends the login.
+    """
     return current_app.extensions["logins"]
 
 
 def require_login() -> ResponseReturnValue | None:
     if request.endpoint in ("static", "logins.log_in"):
-        request.max_content_length = _LARGEST_LOGIN
+        request.max_content_length = _LARGEST_LOGIN_BYTES
         return None
     token = session.get("token", "")
     password_hash, used_s = _logins().get(token, (None, 0.0))

@@ -20,7 +20,7 @@ from kiosk.system.typed_text import whole_number
 from poses.template import TOP_LEVEL
 
 pages = Blueprint("members", __name__, url_prefix="/members")
-_A_PAGE = 50
+_PAGE_SIZE = 50
 
 
 def member_or_404(member_id: str) -> Member:
@@ -30,8 +30,8 @@ def member_or_404(member_id: str) -> Member:
 @pages.get("")
 def search() -> str:
     text, page = request.args.get("q", ""), page_number()
-    found = list(store().members.search(text, _A_PAGE + 1, (page - 1) * _A_PAGE))
-    return render_template("members.html", found=found[:_A_PAGE], text=text, page=page, more=len(found) > _A_PAGE)
+    found = list(store().members.search(text, _PAGE_SIZE + 1, (page - 1) * _PAGE_SIZE))
+    return render_template("members.html", found=found[:_PAGE_SIZE], text=text, page=page, more=len(found) > _PAGE_SIZE)
 
 
 @pages.post("")
@@ -84,7 +84,7 @@ def change(member_id: str) -> ResponseReturnValue:
 
 @pages.post("/<member_id>/code")
 def give_start_code(member_id: str) -> ResponseReturnValue:
-    """Any staff may let a newcomer in. Only a manager may replace a PIN."""
+    """Give the member a start code. Any staff may do so for a newcomer, but only a manager may replace a PIN."""
     member = member_or_404(member_id)
     if member.has_pin and not member.has_start_code:
         require_manager()

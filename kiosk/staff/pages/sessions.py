@@ -13,8 +13,8 @@ from kiosk.store.session_search import Filter
 from poses.families import Family
 
 pages = Blueprint("sessions", __name__, url_prefix="/sessions")
-_A_PAGE = 50
-_GONE = "There is no such session. Its member may have been erased."
+_PAGE_SIZE = 50
+_NO_SUCH_SESSION = "There is no such session. Its member may have been erased."
 
 
 @pages.get("")
@@ -23,23 +23,23 @@ def search() -> str:
     last = store().history.session_with_id(request.args.get("after", ""))
     wanted = Filter(
         asked["member"],
-        _day(asked["from"]),
-        _day(asked["to"]),
+        _parse_date(asked["from"]),
+        _parse_date(asked["to"]),
         asked["pose"],
         asked["family"],
         bool(asked["flagged"]),
         (last.started, last.id) if last else None,
     )
-    found = store().find_sessions(wanted, _A_PAGE + 1)
+    found = store().find_sessions(wanted, _PAGE_SIZE + 1)
     kept: dict[str, Any] = {name: value for name, value in asked.items() if value}
-    older = url_for(".search", after=found[_A_PAGE - 1].session.id, **kept) if len(found) > _A_PAGE else None
+    older = url_for(".search", after=found[_PAGE_SIZE - 1].session.id, **kept) if len(found) > _PAGE_SIZE else None
     context = {"names": pose_names(), "families": Family, "flows": store().flows.all()}
-    return render_template("sessions.html", found=found[:_A_PAGE], asked=asked, older=older, **context)
+    return render_template("sessions.html", found=found[:_PAGE_SIZE], asked=asked, older=older, **context)
 
 
 @pages.get("/<session_id>")
 def show(session_id: str) -> str:
-    session = store().history.session_with_id(session_id) or abort(404, _GONE)
+    session = store().history.session_with_id(session_id) or abort(404, _NO_SUCH_SESSION)
     holds = store().history.holds_of(session_id)
     flags = {key: store().history.cue_flags(key) for key, hold in holds.items() if hold.cues}
     context = {"names": pose_names(), "flows": store().flows.all()}
@@ -50,7 +50,7 @@ def show(session_id: str) -> str:
 def figure(session_id: str, hold_id: str, number: int) -> Response:
     hold = store().history.holds_of(session_id).get(hold_id)
     if hold is None or hold.pose is None or hold.template_version is None or number >= len(hold.cues):
-        abort(404, _GONE)
+        abort(404, _NO_SUCH_SESSION)
     template = store().templates.version(hold.pose, hold.template_version)
     return Response(figure_png(template, hold.side, hold.cues[number]), mimetype="image/png")
 
@@ -61,7 +61,7 @@ def flag(session_id: str, cue_id: str) -> ResponseReturnValue:
     return redirect(url_for(".show", session_id=session_id, _anchor=cue_id))
 
 
-def _day(text: str) -> date | None:
+def _parse_date(text: str) -> date | None:
     try:
         day = date.fromisoformat(text) if text else None
     except ValueError:

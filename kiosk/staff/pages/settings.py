@@ -8,13 +8,14 @@ from kiosk.store.backups import BackupPlan
 from kiosk.store.store import Store
 
 pages = Blueprint("settings", __name__, url_prefix="/settings")
-_A_PAGE, _BACKUPS_LISTED = 25, 3
+_PAGE_SIZE = 25
+_BACKUPS_LISTED = 3
 
 
 @pages.get("")
 def show() -> str:
     page = page_number()
-    log = store().audit.entries(_A_PAGE + 1, (page - 1) * _A_PAGE)
+    log = store().audit.entries(_PAGE_SIZE + 1, (page - 1) * _PAGE_SIZE)
     settings = store().backups.settings()
     newest = store().backups.all()[::-1][:_BACKUPS_LISTED]
     return render_template(
@@ -22,9 +23,9 @@ def show() -> str:
         settings=settings,
         trouble=store().backups.trouble(),
         newest=newest,
-        log=log[:_A_PAGE],
+        log=log[:_PAGE_SIZE],
         page=page,
-        more=len(log) > _A_PAGE,
+        more=len(log) > _PAGE_SIZE,
     )
 
 
@@ -45,9 +46,9 @@ def backups() -> ResponseReturnValue:
         if (warning := plan.warning(settings)) and "confirmed" not in request.form:
             return render_template("fewer_backups.html", warning=warning, plan=plan)
 
-        def adopt(own: Store) -> None:
-            own.backups.make(plan)
-            own.audit.add(actor, f"Sent backups to {plan.folder}, to be kept for {plan.keep_days} days.")
+        def adopt(job_store: Store) -> None:
+            job_store.backups.make(plan)
+            job_store.audit.add(actor, f"Sent backups to {plan.folder}, to be kept for {plan.keep_days} days.")
 
         run_job(adopt, "Saved, and a backup was made and checked.", "A backup is being made. The log will say when.")
     return redirect(url_for(".show"))
