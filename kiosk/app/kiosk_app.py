@@ -33,6 +33,10 @@ _FAILED = "Sorry, something went wrong. Your practice so far is saved."
 _RETRY_S = 5.0
 # Someone who has just finished, or who keeps walking by, is not welcomed again at once.
 _GREET_AGAIN_S = 60.0
+# pyk4a leaks 120 bytes with every capture, which is 300 MB a day.
+_RESTART_AFTER_S = 24 * 3600.0
+# The daily restart waits for a quiet time, when nobody will see it.
+_RESTART_WHEN_UNUSED_S = 1800.0
 
 
 class KioskApp:
@@ -53,11 +57,13 @@ class KioskApp:
         return [*filter(None, [self.context.voice.trouble]), *self.context.worker.warnings]
 
     @property
-    def unused_s(self) -> float:
-        """How long the welcome screen has been left alone, with nobody near and nothing waiting to be saved."""
-        page = self.context.display.page
-        is_free = isinstance(page, Welcome) and not page.awake and not self.context.worker.warnings
-        return self._now_s - self._touched_s if is_free else 0.0
+    def needs_restart(self) -> bool:
+        """Whether a new process is due, to free leaked memory or a hung camera, and would lose nothing."""
+        camera, page = self.context.camera, self.context.display.page
+        if camera is None or not isinstance(page, Welcome) or page.awake or self.context.worker.warnings:
+            return False
+        is_unused = self._now_s - self._touched_s > _RESTART_WHEN_UNUSED_S
+        return camera.is_hung or (self._now_s > _RESTART_AFTER_S and is_unused)
 
     def home(self, message: str = "") -> None:
         context = self.context

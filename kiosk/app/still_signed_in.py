@@ -45,7 +45,9 @@ class IdentityWatch:
             if self._appearance.is_someone_else:
                 self.identity = Identity.SOMEONE_ELSE
         self._was_blind = not is_on_mat(observation) and (self._was_blind or observation.frame.trouble is not None)
-        if self._present_s is None or is_on_mat(observation) or (is_practising and not self._was_blind):
+        # Before any practice their looks are unknown, so whoever stands on the mat proves nothing.
+        is_seen = is_on_mat(observation) and (whereabouts or not self._appearance or self._appearance.knows_someone)
+        if self._present_s is None or is_seen or (is_practising and not self._was_blind):
             self._present_s = now_s
         elif self._at_screen_s and self.identity is Identity.CONFIRMED:
             allowed_s = _OFF_THE_MAT_S if whereabouts is Whereabouts.AWAY and self._appearance else self._at_screen_s

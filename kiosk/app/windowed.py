@@ -22,17 +22,12 @@ _FPS = 31
 _RESTING_FPS = 20
 _PICTURES_KEPT = 2
 _TRACKER_RETRY_S = 1.0
-# pyk4a leaks 120 bytes with every capture, which is 300 MB a day. So a kiosk that has run this long starts afresh,
-_RESTART_AFTER_S = 24 * 3600.0
-# once nobody has used it for this long.
-_RESTART_WHEN_UNUSED_S = 1800.0
 
 
 class _Mailbox:
     """From the tracker to the screen, which gets every observation even if it falls behind, but only new pictures."""
 
     def __init__(self) -> None:
-        self.time_s = 0.0
         self._observations: deque[Observation] = deque()
         self._lock = threading.Lock()
 
@@ -62,7 +57,6 @@ class _Mailbox:
     def _put(self, observation: Observation) -> None:
         frame = replace(observation.frame, picture=observation.frame.colour)  # decoded here, not on the screen's time
         with self._lock:
-            self.time_s = frame.time_s
             self._observations.append(replace(observation, frame=frame))
             if len(self._observations) > _PICTURES_KEPT:
                 old = self._observations[-1 - _PICTURES_KEPT]
@@ -82,8 +76,7 @@ def show(app: KioskApp, source: PacedSource, linger_s: float = 0.0, may_restart:
         assert surface is not None
         if app.frame(mailbox.take(), surface):
             pygame.display.flip()
-        if may_restart and source.live and mailbox.time_s > _RESTART_AFTER_S:
-            is_due_a_restart |= app.unused_s > _RESTART_WHEN_UNUSED_S
+        is_due_a_restart |= may_restart and app.needs_restart
         if app.wants_to_quit or is_due_a_restart:
             source.stopped.set()
         source.idle = not (page.watches or app.context.is_busy)

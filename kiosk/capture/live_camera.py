@@ -32,6 +32,7 @@ class Timeouts:
     tick_s: float = 0.25  # the longest that a reader waits for a frame
     stall_s: float = 3.0  # silence for this long means that the camera is reopened
     retry_s: float = 1.0
+    hung_s: float = 60.0  # a call to the driver that takes this long will never return
 
 
 class LiveCamera:
@@ -50,7 +51,7 @@ class LiveCamera:
         self._arrived, self._closed, self._switched = threading.Condition(), threading.Event(), threading.Event()
         device = None if wait else open_device()
         self._reader = threading.Thread(target=self._keep_reading, args=(device,), name="camera", daemon=True)
-        self._start = time.monotonic()
+        self._start = self._returned = time.monotonic()
         self._reader.start()
 
     def __iter__(self) -> Iterator[Frame]:
@@ -68,6 +69,11 @@ class LiveCamera:
             is_down = self.fault is not None or time_s - pictured_s > self._timeouts.stall_s
             yield replace(frame, time_s=time_s) if frame else Frame(time_s, trouble=TROUBLE if is_down else None)
 
+    @property
+    def is_hung(self) -> bool:
+        """Whether the driver is stuck in a call. It still holds the camera, so only a new process can open that."""
+        return time.monotonic() - self._returned > self._timeouts.hung_s
+
     def switch_to(self, name: str, open_device: Callable[[], Device]) -> None:
         """Close the present camera and open this one, with no break in the frames' times."""
         self.name, self._open_device = name, open_device
@@ -81,7 +87,7 @@ class LiveCamera:
         while not self._closed.is_set():
             with self._faults_noted(), contextlib.closing(device or self._open_device()) as opened:
                 self._read(opened)
-            device = None
+            device, self._returned = None, time.monotonic()
             self._closed.wait(self._timeouts.retry_s)
             self._switched.clear()
 
@@ -89,7 +95,7 @@ class LiveCamera:
         last = time.monotonic()
         while not (self._closed.is_set() or self._switched.is_set()):
             if capture := device.read():
-                last = time.monotonic()
+                last = self._returned = time.monotonic()
                 with self._arrived:
                     self._newest = last, capture
                     self._arrived.notify()

@@ -98,7 +98,7 @@ def _run(
             app = KioskApp(voice, worker, library, camera, _DEMO if is_demo else "")
             if start.at_once:
                 app.start_at_once(member, flow)
-            return show(app, paced, _DEMO_SUMMARY_S if is_demo else 0, may_restart=not start.at_once)
+            return show(app, paced, _DEMO_SUMMARY_S if is_demo else 0, may_restart=not (member or flow))
         from kiosk.app.headless import coach
         from kiosk.pipeline import coach_setup, observe
 

@@ -57,6 +57,10 @@ class Appearance:
         self._newcomer: list[_Sample] | None = None  # since a gap, until they are judged
         self._seen_s = self._sampled_s = self._remembered_s = float("-inf")
 
+    @property
+    def knows_someone(self) -> bool:
+        return bool(self._known)
+
     def see(self, observation: Observation, may_learn: bool = True) -> None:
         """With `may_learn`, whoever is on the mat is the person to know, if nobody is known yet."""
         now_s, skeleton = observation.time_s, observation.skeleton

@@ -72,14 +72,26 @@ class Backups:
                         store_settings(self._db, backup_trouble=trouble)
                 raise KioskError(trouble if plan == present else f"{trouble} The settings were not changed.") from error
             settings = read_settings(self._db)
-            for old in (*_expired(settings, plan.keep_days), *copies.backups(settings, files.PARTIAL)):
-                with contextlib.suppress(OSError):  # an earlier folder may be read-only by now
-                    files.remove(old)
+            _remove_expired(settings, plan.keep_days)
             filled = (each for each in settings.folders if files.backups_in([each], settings.kiosk_ids))
             store_filled_folders(self._db, [*unplugged, *filled])
             store_settings(self._db, last_backup=now(), backup_trouble="")
             copies.note_backups(self._db)
         return path
+
+    def make_daily(self) -> None:
+        """Make the day's backup. While the chosen folder fails, one a day goes beside the database instead."""
+        try:
+            self.make()
+        except KioskError:
+            settings = read_settings(self._db)
+            has_one = any(files.made_at(each).isoformat() > now(_BACKUP_EVERY) for each in self.all()[-1:])
+            with copies.one_at_a_time(file_of(self._db)), contextlib.suppress(OSError, sqlite3.Error, KioskError):
+                if not has_one and settings.backup_folder != settings.default_folder:
+                    settings.default_folder.mkdir(mode=0o700, exist_ok=True)
+                    copies.write_copy(self._db, files.new_backup_path(settings.default_folder, settings.kiosk_id))
+                    _remove_expired(settings, settings.keep_days)
+            raise
 
     def trouble(self) -> str | None:
         """What is wrong with the backups just now: an unplugged disk, or why the last one failed."""
@@ -114,6 +126,12 @@ def _store_plan(db: Database, plan: BackupPlan) -> None:
     """The default folder is stored as none, so that it moves with the database."""
     is_default = plan.folder == read_settings(db).default_folder
     store_settings(db, backup_folder="" if is_default else str(plan.folder), keep_days=str(plan.keep_days))
+
+
+def _remove_expired(settings: Settings, keep_days: int) -> None:
+    for old in (*_expired(settings, keep_days), *copies.backups(settings, files.PARTIAL)):
+        with contextlib.suppress(OSError):  # an earlier folder may be read-only by now
+            files.remove(old)
 
 
 def _expired(settings: Settings, keep_days: int) -> list[Path]:

@@ -45,7 +45,10 @@ def note_backups(db: Database) -> None:
     settings = read_settings(db)
     if settings.filled_folders:
         erasures = db.execute("select id, member, number_digest, bare_digest, erased from erasures").fetchall()
-        note = files.BackupNote(kiosk_ids=settings.kiosk_ids, folders=settings.folders, erasures=erasures)
+        consenting = [key for (key,) in db.execute("select id from members where consented is not null order by id")]
+        note = files.BackupNote(
+            kiosk_ids=settings.kiosk_ids, folders=settings.folders, erasures=erasures, consenting=consenting
+        )
         if note != files.BackupNote.beside(file_of(db)):
             note.save_beside(file_of(db))
 

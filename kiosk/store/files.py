@@ -26,6 +26,7 @@ class BackupNote(BaseModel):
     kiosk_ids: list[str] = []
     folders: list[Path] = []  # the one in use comes first
     erasures: list[tuple[str, str, str, str, str]] = []  # since an unplugged disk's backups would not know them
+    consenting: list[str] | None = None  # members' ids, since consent may be withdrawn after the last backup
 
     @classmethod
     def beside(cls, database: Path) -> Self:

@@ -22,7 +22,7 @@ def maintain(store: Store) -> None:
             erasures.purge()
     finally:
         if backups.is_due():
-            backups.make()
+            backups.make_daily()
     if trouble := backups.trouble():
         raise KioskError(trouble)
 
@@ -30,7 +30,7 @@ def maintain(store: Store) -> None:
 class Maintenance:
     def __init__(self, database: Path) -> None:
         self._database, self._closed = database, threading.Event()
-        self._thread = threading.Thread(target=self._keep_looking, name="upkeep", daemon=True)
+        self._thread = threading.Thread(target=self._keep_looking, name="maintenance", daemon=True)
         self._thread.start()
 
     def close(self) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from sqlite_utils import Database
 
 from kiosk.errors import KioskError
-from kiosk.store import passwords
+from kiosk.store import copies, passwords
 from kiosk.store.database import new_id, now, writing
 from kiosk.system.typed_text import bare, clean_name, clean_number, searchable, tidy
 from poses.cautions import Caution
@@ -110,8 +110,9 @@ class Members:
         passwords.forget_tries(self._db, member.id)
 
     def set_consent(self, member: Member, given: bool) -> None:
-        """Withdrawing it also drops their cautions."""
+        """Record or withdraw consent to history. Withdrawing it also drops their cautions."""
         self._set(member, **({"consented": now()} if given else {"consented": None, "cautions": None}))
+        copies.note_backups(self._db)
 
     def set_cautions(self, member: Member, cautions: Collection[Caution]) -> None:
         """They are kept only with consent."""

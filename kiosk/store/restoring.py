@@ -1,6 +1,7 @@
 """Puts a backup in place of the database. What it replaces is set aside, and whoever has been erased stays erased."""
 
 import contextlib
+import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -104,6 +105,11 @@ def _prepare(incoming: Database, database: Path, backup: Path | None) -> list[st
     if notes is None:
         _adopt(incoming, note.kiosk_ids, (each for each in note.folders if files.backups_in([each], note.kiosk_ids)))
         Erasures(incoming).apply([Erasure(*each) for each in note.erasures])
+        if note.consenting is not None and read_settings(incoming).kiosk_id in note.kiosk_ids:
+            incoming.execute(
+                "update members set consented = null where id not in (select value from json_each(?))",
+                [json.dumps(note.consenting)],
+            )
     _learn_from_copies(incoming, database, is_lost=notes is None)
     if notes is None and note.folders and note.folders[0] != read_settings(incoming).backup_folder:
         store_settings(incoming, backup_folder=str(note.folders[0]))

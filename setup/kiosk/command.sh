@@ -5,7 +5,8 @@ as_kiosk() {
 }
 
 # Only one program can hold the camera, so the kiosk stops for as long as these need it.
-case "${1:-} ${2:-}" in
+[ "${1:-}" = --db ] && command="${3:-} ${4:-}" || command="${1:-} ${2:-}"
+case "$command" in
     "doctor "* | "poses record")
         if as_kiosk systemctl --user --quiet is-active yoga-kiosk.service 2>/dev/null; then
             trap 'as_kiosk systemctl --user start yoga-kiosk.service' EXIT

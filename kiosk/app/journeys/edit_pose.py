@@ -96,7 +96,7 @@ class PoseEditor:
         elif pose.two_sided and not self._published:
             tools.append(Button("I led with my right", lambda: self._replace(other_side(self.draft))))
         if self._newer_starter and not self.draft.says_the_same_as(self._newer_starter):
-            tools.append(Button("See the newer starter", partial(self._replace, self._newer_starter)))
+            tools.append(Button("See the newer starter", partial(self._see_starter, self._newer_starter)))
         publish = Button("Approve and publish" if self.draft.starter else "Publish", self._publish, "main")
         if not self._published and (twin := twin_of(self.draft, self._known.values())):
             message = message or f"This looks like {twin.pose.name}. If you publish it, free practice may name neither."
@@ -113,7 +113,7 @@ class PoseEditor:
         if not pose.enter:
             notes.append("It has no words for the way in.")
         if pose.care and not pose.enter_easier:
-            notes.append("It has no easier way in, so members who need one get another pose.")
+            notes.append("It has no easier way in, so members who need one are not given it.")
         if pose.level > 1:
             notes.append("Guests and new members are offered only level 1.")
         return " ".join(notes) or "Nothing changes for members until you publish."
@@ -121,6 +121,10 @@ class PoseEditor:
     def _replace(self, template: Template) -> None:
         self._draft = template
         self._show_editor()
+
+    def _see_starter(self, starter: Template) -> None:
+        self._keep_draft()
+        self._replace(starter)
 
     def _record(self) -> None:
         countdown = TakeCountdown(self._pose, self._known[IDLE_POSE].joints)

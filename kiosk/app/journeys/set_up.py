@@ -78,7 +78,7 @@ class SettingUp(Driver):
             *[check_mains(self._settings.mains_hz)] * bool(camera and camera.name == KINECT),
             attempt("speaker", context.voice.speaker.describe),
             *(self._software.result() if self._software.done() else ()),
-            *[CheckResult("saving", False, context.worker.warnings[-1]) for _ in range(bool(context.worker.dropped))],
+            *(CheckResult("saving", False, warning) for warning in context.worker.warnings),
         ]
         faults = [(each.check, f"{each.finding} {each.remedy}") for each in results if not each.passed]
         return SetUpStatus(faults, [each.check for each in results if each.passed], self._mat_pixels, self._buttons())

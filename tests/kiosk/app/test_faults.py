@@ -1,5 +1,10 @@
+from types import SimpleNamespace
+
+import pygame
 import pytest
 
+from kiosk.capture.frame import Frame
+from kiosk.coach.observation import Observation
 from kiosk.coach.sentence_names import Line
 from kiosk.locations import default_database
 from kiosk.screen.pages.summary import SummaryPage
@@ -65,3 +70,16 @@ def test_that_hurts_cuts_off_what_is_being_said_and_the_way_out_is_heard_whole(s
     studio.touch("That hurts")
     studio.wait_to_hear("Touch Carry on")
     assert studio.ear.cut_off == [Line.HOLD.text] and "Lower your hips slowly." in studio.ear.heard
+
+
+def test_a_restart_is_due_after_a_day_or_a_hung_camera_but_never_during_a_visit(studio):
+    def needs_restart(hours):
+        studio.app.frame([Observation(Frame(hours * 3600))], pygame.display.get_surface())
+        return studio.app.needs_restart
+
+    camera = studio.app.context.camera = SimpleNamespace(is_hung=True)
+    assert needs_restart(0)
+    studio.touch("Start as a guest")
+    assert not studio.app.needs_restart
+    camera.is_hung = False
+    assert [needs_restart(hours) for hours in (1, 2, 23, 25)] == [False, False, False, True]

@@ -32,7 +32,7 @@ class Scripted:
 
 def live(device, stall_s=60):
     return contextlib.closing(
-        LiveCamera("Camera", lambda: device, Timeouts(tick_s=0.02, stall_s=stall_s, retry_s=0.01))
+        LiveCamera("Camera", lambda: device, Timeouts(tick_s=0.02, stall_s=stall_s, retry_s=0.01, hung_s=stall_s))
     )
 
 
@@ -45,7 +45,7 @@ def test_only_the_newest_frame_is_given():
     device.send(1, 2, 3)
     with live(device) as source:
         assert device.drained.wait(30)
-        assert first(source, lambda frame: frame.size).colour.max() == 3
+        assert first(source, lambda frame: frame.size).colour.max() == 3 and not source.is_hung
 
 
 def test_a_capture_that_cannot_be_decoded_is_reported_and_the_next_is_given(caplog):
@@ -63,7 +63,7 @@ def test_a_driver_that_hangs_is_trouble_too():
     device = Scripted()
     device.read = device.drained.wait
     with live(device, stall_s=0.05) as source:
-        assert first(source, lambda frame: frame.trouble).picture is None
+        assert first(source, lambda frame: frame.trouble).picture is None and source.is_hung
         device.drained.set()
 
 

@@ -365,3 +365,23 @@ def test_an_unplugged_disk_is_reported_at_the_next_look(cli, member, tmp_path):
     (tmp_path / "disk").rename(tmp_path / "drawer")
     with open_store(default_database()) as store, pytest.raises(KioskError, match="seems unplugged"):
         maintain(store)
+
+
+def test_while_the_disk_is_unplugged_one_backup_a_day_goes_beside_the_database(cli, member, tmp_path):
+    backup(cli, "--folder", tmp_path / "disk")
+    (tmp_path / "disk").rename(tmp_path / "drawer")
+    for _ in range(2):
+        with open_store(default_database()) as store, pytest.raises(KioskError, match="seems unplugged"):
+            store.backups.make_daily()
+    assert len(list((data_folder() / "backups").iterdir())) == 1
+
+
+def test_consent_withdrawn_since_the_last_backup_stays_withdrawn_after_a_loss(cli):
+    for number in ("1", "2"):
+        cli("members", "add", number, "Test Member", "--consent")
+    backup(cli)
+    cli("members", "set", "1", "--no-consent")
+    default_database().unlink()
+    cli("restore")
+    with open_store(default_database()) as store:
+        assert [member.consented for member in store.members.search()] == [False, True]
