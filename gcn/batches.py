@@ -1,4 +1,4 @@
-"""Batches and loss for the ResGCN: single skeletons, varied and set in motion on the way."""
+"""Batches and loss for the ResGCN: single skeletons, augmented and animated into windows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -55,7 +55,7 @@ class Batches:
             for source in sources
             for family in source.families
         ]
-        chances = np.concatenate([_chances(source) for source in sources])
+        chances = np.concatenate([_sampling_weights(source) for source in sources])
         self._joints = self._tensor(np.concatenate([source.joints for source in sources]))
         self._level = self._tensor(np.concatenate([np.full(len(source.joints), source.level) for source in sources]))
         self._pose, self._family = torch.tensor(poses, device=device), torch.tensor(families, device=device)
@@ -79,15 +79,17 @@ class Batches:
     def batch(self, size: int) -> tuple[Tensor, Tensor, Tensor]:
         """Windows (size, frames, joints, 3), with their families and poses."""
         rows = self._draw(size)
-        joints = self._tipped(self._varied(self._joints[rows]), rows)
+        joints = self._with_view_noise(self._with_tracking_noise(self._joints[rows]), rows)
         joints = torch.where(self._uniform(size, 1, 1) < 0.5, joints[:, self._twins] * self._flip_x, joints)
 
         alive = self._uniform(size, 1, 1, 1) > _STILL_SHARE
-        drift = (self._bent(joints, 0.25 * self._uniform(size, 1, 1) ** 2) - joints)[:, None] * (self._times - 0.35)
+        drift = (self._with_bone_noise(joints, 0.25 * self._uniform(size, 1, 1) ** 2) - joints)[:, None] * (
+            self._times - 0.35
+        )
         jitter = self._normal(size, WINDOW_FRAMES, JOINT_COUNT, 3) * 0.02 * self._uniform(size, 1, 1, 1) ** 3
         moving = self._uniform(size) < _MOVING_SHARE
         swing = torch.sin(self._times * (4 + 6 * self._uniform(size, 1, 1, 1)) + 6.3 * self._uniform(size, 1, 1, 1))
-        motion = (self._bent(joints, 0.3 + 0.3 * self._uniform(size, 1, 1)) - joints)[:, None] * swing
+        motion = (self._with_bone_noise(joints, 0.3 + 0.3 * self._uniform(size, 1, 1)) - joints)[:, None] * swing
         windows = joints[:, None] + alive * (drift + jitter) + moving[:, None, None, None] * motion
         family = torch.where(moving, FAMILIES.index(Family.OTHER), self._family[rows])
         return windows, family, torch.where(moving, _UNLABELLED, self._pose[rows])
@@ -95,21 +97,24 @@ class Batches:
     def _draw(self, size: int) -> Tensor:
         return torch.searchsorted(self._cumulative, self._uniform(size)).clamp(max=len(self._joints) - 1)
 
-    def _bent(self, joints: Tensor, noise: Tensor) -> Tensor:
-        """Each bone turned and stretched by about `noise` radians."""
+    def _with_bone_noise(self, joints: Tensor, noise: Tensor) -> Tensor:
+        """Turn and lengthen each bone at random, by about `noise` radians."""
         bones = joints - joints[:, self._parents]
         bones = bones + bones.norm(dim=-1, keepdim=True) * noise * self._normal(*bones.shape)
         return self._from_bones @ bones + joints[:, :1]
 
-    def _varied(self, joints: Tensor) -> Tensor:
-        """Angle noise everywhere, and now and then a limb that the tracker could only guess at."""
+    def _with_tracking_noise(self, joints: Tensor) -> Tensor:
+        """Add angle noise everywhere, and now and then more to one limb, as if it were hidden."""
         size = len(joints)
         hidden = torch.randint(1, len(PARTS), (size, 1), device=self._device) == self._parts
         hidden = hidden & (self._uniform(size, 1) < _HIDDEN_LIMB_SHARE)
-        return self._bent(joints, 0.14 * self._uniform(size, 1, 1) + 0.3 * hidden[..., None])
+        return self._with_bone_noise(joints, 0.14 * self._uniform(size, 1, 1) + 0.3 * hidden[..., None])
 
-    def _tipped(self, joints: Tensor, rows: Tensor) -> Tensor:
-        """A photo may be taken from above, askew or squeezed, and its z is a guess."""
+    def _with_view_noise(self, joints: Tensor, rows: Tensor) -> Tensor:
+        """Distort the view as a camera might.
+
+        A photo may be taken from above, askew or squeezed, and its z is a guess.
+        """
         size = len(joints)
         loose = 1 - 0.85 * self._level[rows, None]
         x, y, z = joints.unbind(-1)
@@ -118,7 +123,7 @@ class Batches:
         roll = loose * 0.08 * self._normal(size, 1)
         y, z = y * pitch.cos() - z * pitch.sin(), z * pitch.cos() + y * pitch.sin()
         x, y = x * roll.cos() - y * roll.sin(), y * roll.cos() + x * roll.sin()
-        guessed = self._bent(joints, 0.3 * self._uniform(size, 1, 1))[..., 2] - joints[..., 2]
+        guessed = self._with_bone_noise(joints, 0.3 * self._uniform(size, 1, 1))[..., 2] - joints[..., 2]
         z = z * (1 + 0.18 * loose * self._normal(size, 1)) + loose * (guessed + 0.15 * self._normal(size, 1) * y)
         return torch.stack([x * (1 + 0.08 * loose * self._normal(size, 1)), y, z], dim=-1)
 
@@ -132,8 +137,8 @@ class Batches:
         return torch.randn(shape, device=self._device)
 
 
-def _chances(source: Examples) -> Array:
-    """Rare poses are drawn more often, by the square root of their rarity."""
+def _sampling_weights(source: Examples) -> Array:
+    """Each example's chance of being drawn. Rare poses are favoured, by the square root of their rarity."""
     _, which, counts = np.unique(source.poses, return_inverse=True, return_counts=True)
     chances = counts[which] ** -0.5
     return chances * source.share / chances.sum()

@@ -45,7 +45,7 @@ class Block(nn.Module):
     """A spatial or a temporal block. A bottleneck does its convolution on a quarter of the channels."""
 
     def __init__(self, inputs: int, outputs: int, *, stride: int | None, bottleneck: bool, residual: bool) -> None:
-        """A `stride` makes it temporal."""
+        """Build a temporal block if given a `stride`, and otherwise a spatial one."""
         super().__init__()
         inner = outputs // REDUCTION
         sizes = (inner, inner) if bottleneck else (inputs, outputs)
@@ -59,7 +59,7 @@ class Block(nn.Module):
         self.shortcut = _shortcut(inputs, outputs, stride or 1) if residual else None
 
     def forward(self, x: Tensor) -> Tensor:
-        """Before the ReLU, so that a module's own shortcut can join in."""
+        """The block's output before the ReLU, so that a module's own shortcut can be added first."""
         return self.layers(x) if self.shortcut is None else self.layers(x) + self.shortcut(x)
 
 
@@ -77,7 +77,7 @@ class ResGCNModule(nn.Module):
 
 
 class PartAtt(nn.Module):
-    """For each channel, a softmax over the five parts of the body scales that part's joints."""
+    """Part-wise attention. For each channel, a softmax over the five parts of the body scales that part's joints."""
 
     membership: Tensor
 

@@ -13,6 +13,7 @@ from poses.body.skeleton import Array
 
 
 def eager(module: nn.Module) -> Network:
+    """Wrap a torch module as a function on numpy arrays."""
     device = next(module.parameters()).device
 
     @torch.inference_mode()

@@ -1,4 +1,4 @@
-"""The stretches of skeletons that the networks read. It needs no torch, so that the running kiosk needs none."""
+"""The windows of skeletons that the networks read. It imports no torch, so that the running kiosk needs none."""
 
 import numpy as np
 
@@ -11,19 +11,19 @@ WINDOW_FRAMES = 8  # the ResGCN's
 PHASE_WINDOW_FRAMES = 24
 FEATURES = 8 + 2 * len(LINE_ENDS) + 5
 # Limbs and head. Heels and toes jitter, and the midline adds nothing.
-_MOVERS = np.arange(Joint.HEAD, Joint.LEFT_HEEL)
+_SPEED_JOINTS = np.arange(Joint.HEAD, Joint.LEFT_HEEL)
 _AVERAGE_BONE_M = 0.2
 
 
 def phase_features(joints: Array, confidence: Array) -> Array:
     """Joint angles, limb slopes and their rates, and stillness. (frames, joints, 3) at `RATE_HZ` to (frames, features).
 
-    Each frame's features rest on it and the two before it. A joint counts as much as it is known.
+    Each frame's features depend on it and the two before it. Joints are weighted by confidence.
     """
     joints = joints * _AVERAGE_BONE_M / length(joints - joints[:, PARENTS]).mean().clip(min=1e-3)
-    weights = confidence[:, _MOVERS] ** 2 + 0.01
+    weights = confidence[:, _SPEED_JOINTS] ** 2 + 0.01
     weights = weights / weights.sum(axis=1, keepdims=True)
-    velocity = _rate(joints[:, _MOVERS])
+    velocity = _rate(joints[:, _SPEED_JOINTS])
     speeds = [(weights * length(velocity[..., axes])).sum(axis=1) for axes in (slice(0, 2), slice(2, 3))]
     acceleration = _rate(velocity)
     spread = np.sqrt((weights * length(acceleration - acceleration.mean(axis=1, keepdims=True)) ** 2).sum(axis=1))

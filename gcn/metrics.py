@@ -1,4 +1,4 @@
-"""How well a classifier does, and how far its chances can be trusted."""
+"""How well a classifier does, and how well its probabilities are calibrated."""
 
 from dataclasses import dataclass
 
@@ -13,19 +13,22 @@ _CONFIDENCE_BINS = 10
 
 @dataclass(frozen=True, eq=False)
 class Confusion:
-    """Rows are the truth and columns the answer. The last column counts those given no answer, which are wrong."""
+    """A confusion matrix: rows are the truth and columns the answer.
+
+    The last column counts examples given no answer, which are wrong.
+    """
 
     counts: Array  # (classes, classes + 1)
 
     @classmethod
     def of(cls, truth: Array, answers: Array, classes: int) -> "Confusion":
-        """An answer of -1 is none."""
+        """Count pairs of true and predicted class. An answer of -1 means none was given."""
         counts = np.zeros((classes, classes + 1), dtype=int)
         np.add.at(counts, (truth, answers), 1)
         return cls(counts)
 
     def rates(self) -> dict[str, Array]:
-        """Each class against the rest. NaN where there is nothing to count."""
+        """One-against-the-rest rates for each class. NaN where there is nothing to count."""
         hits, total = self.counts.diagonal(), self.counts.sum()
         actual, claimed = self.counts.sum(axis=1), self.counts.sum(axis=0)[:-1]
         rejected = total - actual - claimed + hits
@@ -42,10 +45,10 @@ def best_temperature(chances: Array, truth: Array) -> float:
     """The divisor of the logits that makes `chances` (n, classes) likeliest."""
     logits = np.log(chances + 1e-12)
 
-    def surprise(temperature: float) -> float:
+    def negative_log_likelihood(temperature: float) -> float:
         return -log_softmax(logits / temperature, axis=1)[np.arange(len(truth)), truth].mean()
 
-    return float(minimize_scalar(surprise, bounds=(0.3, 3), method="bounded").x)
+    return float(minimize_scalar(negative_log_likelihood, bounds=(0.3, 3), method="bounded").x)
 
 
 def calibration_error(confidence: Array, right: Array) -> float:

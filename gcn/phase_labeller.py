@@ -1,4 +1,4 @@
-"""Labels each frame of a short trailing window rest, entering, holding or leaving."""
+"""Labels each frame of a short trailing window as rest, entering, holding or leaving."""
 
 import torch
 from torch import Tensor, nn

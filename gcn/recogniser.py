@@ -1,4 +1,4 @@
-"""Skeletons in, readings out, at one fixed rate so that velocities mean the same on every source."""
+"""Turns skeletons into readings, at one fixed rate so that velocities mean the same on every source."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -17,15 +17,21 @@ from poses.recognition.similarity import difference_deg
 Network = Callable[..., Sequence[Array]]
 # After a longer gap, the skeletons on either side are not one movement.
 _GAP_S = 0.6
-# Unless nobody was lost and the body is as it was: a video of variable rate leaves out frames in which nothing moves.
-_STILL_GAP_S, _STILL_DEG = 5.0, 6.0
+# A still body that was never lost may bridge this gap: a video of variable rate leaves out frames with no motion.
+_STILL_GAP_S = 5.0
+# A body that changed less than this over a gap was still.
+_STILL_DEG = 6.0
 _MIN_FRAMES = 3
-# A held pose hardly changes, so the ResGCN is asked often at first and then seldom.
-_CLASSIFY_EVERY_S, _SETTLED_S, _SETTLED_EVERY_S = 0.3, 1.5, 1.0
+# The ResGCN runs this often early in a hold, to name the pose soon.
+_CLASSIFY_EVERY_S = 0.3
+# A hold has settled once it has lasted this long.
+_SETTLED_S = 1.5
+# A settled pose hardly changes, so the ResGCN runs only this often.
+_SETTLED_EVERY_S = 1.0
 
 
 def classify(network: Network, windows: Array) -> tuple[Array, Array]:
-    """(n, frames, joints, 3) to family chances and embeddings."""
+    """Run the ResGCN on windows (n, frames, joints, 3). Returns family probabilities and embeddings."""
     logits, embeddings = map(np.concatenate, zip(*(network(window[None]) for window in windows), strict=True))
     return softmax(logits, axis=-1), embeddings
 
@@ -51,10 +57,13 @@ class Recogniser:
         self._network, self._labeller = network, labeller
         self._window: deque[Skeleton] = deque(maxlen=PHASE_WINDOW_FRAMES)
         self._last: Skeleton | None = None
-        self._asked_s = -np.inf
+        self._classified_s = -np.inf
 
     def __call__(self, skeleton: Skeleton, was_lost: bool = True) -> list[Reading]:
-        """A reading for each tick of the fixed rate that `skeleton` has reached. `was_lost` is of the frame before."""
+        """Return a reading for each tick of the fixed rate that `skeleton` has reached.
+
+        `was_lost` says that the frame before had no skeleton.
+        """
         before, self._last = self._last, skeleton
         if before is None or not _is_one_movement(before, skeleton, was_lost):
             self._window.clear()
@@ -84,10 +93,10 @@ class Recogniser:
             return Reading(now, max(moving, key=lambda phase: chances[-1, PHASES.index(phase)]), since_s, None)
         classification = None
         if (
-            now.time_s - self._asked_s
+            now.time_s - self._classified_s
             >= (_CLASSIFY_EVERY_S if now.time_s - since_s < _SETTLED_S else _SETTLED_EVERY_S) - 1e-3
         ):
-            self._asked_s = now.time_s
+            self._classified_s = now.time_s
             held = np.maximum(np.arange(count - WINDOW_FRAMES, count), run_start)
             families, embeddings = classify(self._network, joints[None, held])
             classification = Classification(families[0], embeddings[0])

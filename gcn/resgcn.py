@@ -17,7 +17,7 @@ _MAIN_STREAM = ((128, 2), (128, 1), (128, 1), (256, 2), (256, 1), (256, 1))  # c
 
 @dataclass(frozen=True)
 class Design:
-    """The defaults are N51. The rest is for ablations."""
+    """The architecture's options. The defaults are N51; other values are for ablations."""
 
     streams: tuple[str, ...] = STREAMS
     part_att: bool = True

@@ -92,7 +92,10 @@ def train(
 
 
 def _as_cuda_graph(step: Callable[[], Tensor]) -> Callable[[], Tensor]:
-    """These networks are so small that launching kernels one by one would take most of the time."""
+    """Capture a training step as a CUDA graph, and return a function that replays it.
+
+    These networks are so small that launching kernels one by one would take most of the time.
+    """
     side = torch.cuda.Stream()
     side.wait_stream(torch.cuda.current_stream())
     with torch.cuda.stream(side):
@@ -111,7 +114,7 @@ def _as_cuda_graph(step: Callable[[], Tensor]) -> Callable[[], Tensor]:
 
 
 def low_precision(device: torch.device) -> torch.autocast:
-    """bfloat16 on a GPU, and while training on a CPU that has it, where it is over three times as fast."""
+    """Autocast to bfloat16 on a GPU, and while training on a CPU that has it, where it is over three times as fast."""
     wanted = device.type == "cuda" or (
         torch.is_grad_enabled() and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     )

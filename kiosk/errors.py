@@ -1,4 +1,4 @@
-"""The one error that reaches users, and the log of those that should never happen."""
+"""The error that is shown to users, and the logging of unexpected ones."""
 
 import logging
 import traceback
@@ -13,6 +13,7 @@ class KioskError(Exception):
 
 
 def first_complaint(error: "ValidationError") -> str:
+    """A validation error's first problem, as "field: message"."""
     first = error.errors()[0]
     return f"{'.'.join(map(str, first['loc'])) or 'the file'}: {first['msg']}"
 

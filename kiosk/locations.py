@@ -11,7 +11,9 @@ _PACKAGE = Path(__file__).parent
 # A wheel holds the assets inside this package; a checkout holds them beside it.
 ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
 # Our networks, as their files are named.
-RESGCN, PHASES, BODY_FIT = "resgcn", "phases", "body-fit"
+RESGCN = "resgcn"
+PHASES = "phases"
+BODY_FIT = "body-fit"
 
 
 def data_folder() -> Path:
@@ -31,7 +33,7 @@ def graph_file(network: str) -> Path:
 
 
 def weights_file(network: str) -> Path:
-    """A studio's own weights take the place of those that ship, file by file."""
+    """The path of a network's weights. A studio's own take the place of those that ship, file by file."""
     name, folder = f"{network}.pt", os.environ.get("YOGA_KIOSK_WEIGHTS")
     if folder and not Path(folder).is_dir():
         raise KioskError(f"YOGA_KIOSK_WEIGHTS names {folder}, which is not a folder. Name the one that `train` wrote.")

@@ -1,4 +1,4 @@
-"""The one way through, from frames to sights and events. Every command that looks at a member uses it."""
+"""The pipeline from frames to observations and events. Every command that looks at a member uses it."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
@@ -33,7 +33,7 @@ def skeletons(source: Source) -> Iterator[tuple[Frame, TrackedBody | None]]:
 
 
 def observe(source: Source) -> Iterator[Observation]:
-    """One for each frame."""
+    """Track and recognise the member, yielding an observation for each frame."""
     recogniser, was_lost = Recogniser(resgcn(), phase_labeller()), True
     for frame, tracked in skeletons(source):
         if tracked is None:
@@ -48,7 +48,7 @@ def observe(source: Source) -> Iterator[Observation]:
 
 
 def events(seen: Iterable[Observation], namer: Namer) -> Iterator[Event]:
-    """What the coach makes of them. The open hold is closed even when the source breaks off."""
+    """Yield the coach's events for these observations. The open hold is closed even when the source breaks off."""
     coach = HoldDetector(namer, error_scales)
     try:
         for observation in seen:

@@ -23,7 +23,7 @@ class Cue:
     probe: str | None = None  # the `Probe.key` that it corrects; None when it gives the easier form instead
 
     def broken_check(self, pose: Pose, side: Side | None) -> Check | None:
-        """The check of `pose` that it corrects, as it applies on that side."""
+        """The check of `pose` that this cue corrects, as it applies on that side."""
         checks = (check.mirrored() if side == "right" else check for check in pose.checks)
         kind = self.probe, "above" if self.measured_deg > self.limit_deg else "below"
         return next((check for check in checks if (check.name, check.kind) == (self.check, kind)), None)

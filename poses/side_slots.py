@@ -1,4 +1,4 @@
-"""Sentences are data. One that differs between a pose's two sides has slots for them, and is never parsed."""
+"""Slots for "left" and "right" in sentences, so that one sentence serves both sides and is never parsed."""
 
 import re
 from collections.abc import Mapping
@@ -8,8 +8,10 @@ from pydantic import AfterValidator, Field
 
 from poses.body.skeleton import OTHER_SIDE, Side
 
-SIDE_SLOT, OTHER_SIDE_SLOT = "{side}", "{other_side}"
-LONGEST_SENTENCE, LONGEST_NAME = 300, 60
+SIDE_SLOT = "{side}"
+OTHER_SIDE_SLOT = "{other_side}"
+LONGEST_SENTENCE = 300
+LONGEST_NAME = 60
 _SLOT = re.compile(rf"(^|[.!?] )?({re.escape(SIDE_SLOT)}|{re.escape(OTHER_SIDE_SLOT)})")
 
 
@@ -25,7 +27,7 @@ def fill_sides(sentence: str, side: Side = "left", words: Mapping[Side, str] | N
 
 
 def _printable(text: str) -> str:
-    """Tidy its spaces, and refuse what could not be shown in a terminal or read aloud."""
+    """Tidy a text's spaces, and refuse what could not be shown in a terminal or read aloud."""
     words = " ".join(text.split())
     if not words.isprintable():
         raise ValueError("it holds an invisible or control character")

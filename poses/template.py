@@ -82,7 +82,7 @@ class Probe(FrozenModel):
 
     @property
     def key(self) -> str:
-        """Probes with one key share a target."""
+        """The limb and the measure, as one string. Probes with one key share a target."""
         return f"{self.limb}:{self.measure}"
 
     @property
@@ -118,12 +118,12 @@ class Check(Probe):
 
     @property
     def kind(self) -> tuple[str, str]:
-        """What it watches for, whatever its limit and its words."""
+        """The probe's key and the fault's direction: what the check watches for, whatever its limit and words."""
         return self.key, self.fault
 
     @property
     def as_typed(self) -> str:
-        """Its cue as an instructor reads and edits it; empty if it is silent."""
+        """The cue as an instructor reads and edits it; empty for a silent check."""
         return fill_sides(self.say or "", self.limb)
 
 
@@ -136,7 +136,7 @@ class Pose(FrozenModel):
     two_sided: bool = False
     faces: Literal["front", "side", "diagonal"] = "front"
     rest: bool = False  # timed, and neither scored nor corrected
-    # By risk and stretch. A pose that nobody has rated is not for beginners.
+    # By risk and the flexibility that it needs. A pose that nobody has rated is not for beginners.
     level: Annotated[int, Field(ge=1, le=TOP_LEVEL)] = TOP_LEVEL
     enter: Sentence = ""
     leave: Sentence = ""
@@ -151,7 +151,7 @@ class Pose(FrozenModel):
 
     @classmethod
     def from_table(cls, slug: str, table: Mapping[str, Any]) -> Self:
-        """From the short form that `assets/catalogue.toml` uses."""
+        """Build from the short form that `assets/catalogue.toml` uses."""
         checks = []
         for row in map(dict, table["checks"]):
             fault = "above" if "above" in row else "below"
@@ -191,7 +191,7 @@ class Template(FrozenModel):
         return np.array(self.reference)
 
     def says_the_same_as(self, other: "Template | None") -> bool:
-        """Whether they are equal, but for what the store says of them."""
+        """Whether two templates are equal, apart from `version` and `shipped`, which the store sets."""
         return other is not None and self == other.model_copy(update={"version": self.version, "shipped": self.shipped})
 
     def figures(self, side: Side | None, easier: bool = False) -> Array:

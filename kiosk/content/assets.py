@@ -35,7 +35,7 @@ def flows() -> dict[str, Flow]:
 
 @functools.cache
 def error_scales(slug: str) -> dict[str, tuple[float, float]]:
-    """What was measured in this pose and, for the rest, over all poses."""
+    """Each measure's error scales: those measured in this pose, or else those over all poses."""
     measured = _read("check-errors.toml")
     return {name: (colour, depth) for name, (colour, depth) in (measured["any"] | measured.get(slug, {})).items()}
 

@@ -47,7 +47,10 @@ def _up_to_a_side(text: str) -> str:
 
 
 def _arrow_of(check: dict[str, Any]) -> dict[str, Any]:
-    """What its words showed or, where a rewording had lost the arrow, what the same check shows in the catalogue."""
+    """Work out a check's arrow from its cue's words.
+
+    Where a rewording has lost the arrow, it is taken from the same check in the catalogue.
+    """
     words = (check.get("say") or "").lower()
     if mentions := [
         (found.start(), part) for name, part in _PARTS.items() if (found := re.search(rf"\b({name})\b", words))

@@ -22,7 +22,7 @@ class _Pack(FrozenModel):
 
 
 def write_pack(path: Path, templates: Sequence[Template]) -> None:
-    """It never replaces a file."""
+    """Write templates to a new pose pack. It never replaces a file."""
     if len(templates) > MAX_POSES:
         raise KioskError(f"A pose pack may hold {MAX_POSES} poses, and these are {len(templates)}. Name fewer.")
     pack = _Pack(format="yoga-kiosk pose pack", format_version=2, templates=tuple(templates))
@@ -34,7 +34,7 @@ def write_pack(path: Path, templates: Sequence[Template]) -> None:
 
 
 def read_pack(path: Path) -> tuple[Template, ...]:
-    """All of its templates, or an error. They meet the same rules as an instructor's own."""
+    """Read all of a pack's templates, or raise. They must meet the same rules as an instructor's own."""
     with path.open("rb") as file:
         content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
@@ -58,7 +58,10 @@ def read_pack(path: Path) -> tuple[Template, ...]:
 
 
 def _upgraded(template: Template) -> Template:
-    """Format 1 does not mark an untouched starter, but that is always a pose's first version."""
+    """Upgrade a template of format 1.
+
+    That format does not mark an unedited starter, but one is always a pose's first version.
+    """
     return Template.model_validate(
         upgrade_template(template.model_dump()) | {"shipped": template.starter and template.version == 1}
     )

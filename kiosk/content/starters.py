@@ -14,7 +14,7 @@ _SAME_BODY_M = 0.005
 
 
 def starters_digest() -> str:
-    """It changes whenever the starters may have."""
+    """A hash of everything that the starters are made from, to tell when they may have changed."""
     return digest_of(ASSETS / "catalogue.toml", ASSETS / "stances.toml", "poses")
 
 
@@ -30,6 +30,6 @@ def starter_templates() -> list[Template]:
 
 
 def is_same_starter(one: Template, other: Template) -> bool:
-    """Whether they have the same words, checks and bodies, rounding aside."""
+    """Whether two starters have the same words, checks and bodies, rounding aside."""
     ours, theirs = (np.concatenate([each.forms, each.figures(None, easier=True)]) for each in (one, other))
     return one.pose == other.pose and ours.shape == theirs.shape and np.allclose(ours, theirs, 0, _SAME_BODY_M)

@@ -23,7 +23,7 @@ class Limbs(NamedTuple):
 
 
 def limbs(joints: Array, lit: Collection[Joint] = ()) -> Limbs:
-    """A limb is lit when both of its joints are."""
+    """Build the mannequin's capsules around `joints`. A limb is lit when both of its joints are."""
     rows: list[tuple[Array, Array, float, float, bool]] = []
 
     def add(start: Array, end: Array, start_m: float, end_m: float, *own: Joint) -> None:
@@ -64,7 +64,9 @@ def limbs(joints: Array, lit: Collection[Joint] = ()) -> Limbs:
 
 
 def shade(body: Limbs, size: tuple[int, int], px_a_metre: float) -> tuple[Array, Array, Array]:
-    """Seen along z, with x and y already in pixels from the top left and z in pixels toward the viewer.
+    """Render the mannequin, seen along z.
+
+    `body` has x and y in pixels from the top left, and z in pixels toward the viewer.
 
     Returns how much of each pixel it covers, how brightly that is lit, and how much of it is a lit limb. Each is
     (height, width), from 0 to 1.

@@ -1,4 +1,4 @@
-"""The line round a mannequin."""
+"""Traces a mannequin's outline."""
 
 import cv2
 import numpy as np
@@ -11,7 +11,10 @@ _MASK_PX = 540
 
 
 def outline(body: Limbs, size: tuple[int, int]) -> list[Array]:
-    """`body` is flat, in pixels. The contours are in sixteenths of one, as OpenCV draws with a `shift` of 4."""
+    """The contours of `body`, which is 2D and in pixels.
+
+    They are in sixteenths of a pixel, as OpenCV draws with a `shift` of 4.
+    """
     shrink = _MASK_PX / size[1]
     mask = np.zeros((_MASK_PX, max(round(size[0] * shrink), 1)), np.uint8)
     for ends, radii in zip(

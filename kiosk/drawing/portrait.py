@@ -10,7 +10,8 @@ from poses.body.geometry import yaw_matrix
 from poses.body.skeleton import Array, Joint
 from poses.grading.arrows import Arrow
 
-_BODY, _LIT = np.array([196, 236, 228], np.float32), np.array([255, 186, 48], np.float32)
+_BODY_RGB = np.array([196, 236, 228], np.float32)
+_LIT_RGB = np.array([255, 186, 48], np.float32)
 # It is seen from a little above, so that a body on the floor shows more than its edge.
 _DIP_RAD = np.radians(10)
 _DIP = np.array([[1, 0, 0], [0, np.cos(_DIP_RAD), -np.sin(_DIP_RAD)], [0, np.sin(_DIP_RAD), np.cos(_DIP_RAD)]])
@@ -26,14 +27,17 @@ def is_across(arrow: Arrow) -> bool:
 
 
 def turn_to_show(arrow: Arrow | None, joints: Array) -> float:
-    """A move toward the camera is seen from the side, with its joint coming nearer."""
+    """The turn in radians that makes an arrow visible.
+
+    A move toward the camera is shown from the side, with its joint coming nearer.
+    """
     if arrow is None or is_across(arrow):
         return 0.0
     return _TURNED_RAD if joints[arrow.joint, 0] < joints[:, 0].mean() else -_TURNED_RAD
 
 
 def arrow_outline(start: Array, direction: Array, length: float) -> Array:
-    """Its corners. (7, 2)."""
+    """The corners of an arrow's polygon. (7, 2)."""
     along = direction / max(float(np.hypot(*direction)), 1e-6)
     half = np.array([[0.0, 0.11], [0.55, 0.11], [0.55, 0.3], [1.0, 0.0]])
     return np.concatenate([half, half[-2::-1] * [1, -1]]) @ np.array([along, along[::-1] * [-1, 1]]) * length + start
@@ -55,7 +59,7 @@ def portrait(
     turning: bool = False,
     margin_m: float = 0.05,
 ) -> Portrait:
-    """`turning` keeps the size and the middle the same at every turn."""
+    """Draw the mannequin to fit `size`. `turning` keeps its scale and centre the same at every turn."""
     view = np.diag([-1 if mirrored else 1, -1, 1]) @ _DIP @ yaw_matrix(turn_rad)
     body = limbs(joints - (joints.min(axis=0) + joints.max(axis=0)) / 2, lit)
     turns = yaw_matrix(np.arange(0, 2 * np.pi, 0.2)) if turning else yaw_matrix(turn_rad)[None]
@@ -66,7 +70,7 @@ def portrait(
     offset = np.array([*size, 0]) / 2 - (low + high) / 2 * px_a_metre
     cover, light, glow = shade(body._replace(ends=body.ends @ view.T * px_a_metre + offset), size, px_a_metre)
     covered, rgba = cover > 0, np.zeros((*cover.shape, 4), np.uint8)
-    colour = (_BODY + glow[covered, None] * (_LIT - _BODY)) * light[covered, None]
+    colour = (_BODY_RGB + glow[covered, None] * (_LIT_RGB - _BODY_RGB)) * light[covered, None]
     rgba[covered] = np.column_stack([colour, 255 * cover[covered]]).clip(0, 255)
     centred = joints - (joints.min(axis=0) + joints.max(axis=0)) / 2
     return Portrait(rgba, (centred @ view.T * px_a_metre + offset)[:, :2], view)

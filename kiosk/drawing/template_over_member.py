@@ -8,12 +8,17 @@ from poses.body.geometry import length, yaw_matrix
 from poses.body.skeleton import Array, Joint, Skeleton
 from poses.recognition.similarity import Gallery
 
-# What is on the floor and the hips hold the outline in place, so that it does not follow a lean.
-_ANCHOR_WEIGHT, _ON_FLOOR_M = 12.0, 0.15
+# The hips and the joints on the floor weigh this much more, so that the outline does not follow a lean.
+_ANCHOR_WEIGHT = 12.0
+# A joint lower than this is on the floor.
+_ON_FLOOR_M = 0.15
 
 
 def fitted_limbs(forms: Array, skeleton: Skeleton, pixels: Array, perspective: bool = True) -> Limbs:
-    """In pixels. It is whichever of `forms` is likest the member, so it asks for no more range than theirs."""
+    """A template's mannequin, scaled and placed over the member, in pixels.
+
+    It uses whichever of `forms` is most like the member, so it asks for no more range than theirs.
+    """
     apart_deg = Gallery(forms).by_heading_deg(skeleton)
     form, heading = np.unravel_index(apart_deg.argmin(), apart_deg.shape)
     joints = forms[form] @ yaw_matrix(2 * np.pi * int(heading) / apart_deg.shape[1])
@@ -27,14 +32,14 @@ def fitted_limbs(forms: Array, skeleton: Skeleton, pixels: Array, perspective: b
     body = limbs(joints)
     return Limbs(
         (_project(body.ends, perspective) - middle) * scale + theirs,
-        body.radii * _nearness(body.ends, perspective) * scale,
+        body.radii * _magnification(body.ends, perspective) * scale,
         body.lit,
     )
 
 
-def _nearness(points: Array, perspective: bool) -> Array:
+def _magnification(points: Array, perspective: bool) -> Array:
     return MAT_DISTANCE_M / np.maximum(MAT_DISTANCE_M - points[..., 2] * perspective, 0.5)
 
 
 def _project(points: Array, perspective: bool) -> Array:
-    return (points[..., :2] - [0, CAMERA_HEIGHT_M]) * [1, -1] * _nearness(points, perspective)[..., None]
+    return (points[..., :2] - [0, CAMERA_HEIGHT_M]) * [1, -1] * _magnification(points, perspective)[..., None]

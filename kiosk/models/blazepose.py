@@ -28,7 +28,7 @@ _SAME_BODY = 0.12
 
 
 class BlazePose:
-    """A `Landmarker`."""
+    """The `Landmarker` that runs BlazePose's detector and landmark network."""
 
     def __init__(self, folder: Path) -> None:
         self._detector = _load((folder / DETECTOR).read_bytes())

@@ -1,7 +1,7 @@
 """The network that fits a metric body to a depth patch and the colour network's landmarks.
 
 Reading depth at each landmark fails for hidden joints, which get the depth of what hides them. Here each joint is
-a token that looks at the depth around its estimate, confers with the others and with the whole picture, and moves.
+a token that samples the depth around its estimate, attends to the others and to the whole picture, and moves.
 """
 
 from typing import NamedTuple
@@ -18,13 +18,15 @@ _WIDTH = 128
 _STAGES = 3
 _LAYERS_A_STAGE = 2
 _DEPTH_SPAN_M = 1.25
-# Each joint reads a square of depth pixels, this many a side and this far apart.
-_PROBE_SIDE, _PROBE_STEP_M = 7, 0.03
+# Each joint reads a square of depth pixels, this many a side.
+_PROBE_SIDE = 7
+# The gap between the pixels of that square.
+_PROBE_STEP_M = 0.03
 _PROBE_SPAN_M = 0.3
 
 
 class Fit(NamedTuple):
-    """In the patch's view frame. The last of the stages is the answer."""
+    """The network's output, in the patch's view frame. The last stage is the answer."""
 
     stages: Tensor  # (stages, batch, landmarks, 3)
     error_m: Tensor  # (batch, landmarks) the expected distance from the truth
@@ -85,9 +87,10 @@ class BodyFit(nn.Module):
         self.cell_norm = nn.LayerNorm(_WIDTH)
         self.identities = nn.Parameter(torch.randn(len(LANDMARKS), _WIDTH) * 0.3)
         self.read_clues = nn.Sequential(nn.Linear(7 + 4, _WIDTH), nn.GELU(), nn.Linear(_WIDTH, _WIDTH))
-        glance = 40 + 80 + 2 * _PROBE_SIDE**2 + 3
+        local_width = 40 + 80 + 2 * _PROBE_SIDE**2 + 3
+        # Reads the features around each joint's estimate. The weights file holds it under this name.
         self.read_glance = nn.ModuleList(
-            nn.Sequential(nn.Linear(glance, _WIDTH), nn.GELU(), nn.Linear(_WIDTH, _WIDTH)) for _ in range(_STAGES)
+            nn.Sequential(nn.Linear(local_width, _WIDTH), nn.GELU(), nn.Linear(_WIDTH, _WIDTH)) for _ in range(_STAGES)
         )
         self.layers = nn.ModuleList(_Attention() for _ in range(_STAGES * _LAYERS_A_STAGE))
         self.heads = nn.ModuleList(nn.Sequential(nn.LayerNorm(_WIDTH), nn.Linear(_WIDTH, 6)) for _ in range(_STAGES))
@@ -95,7 +98,7 @@ class BodyFit(nn.Module):
         self.register_buffer("probe_m", torch.cartesian_prod(steps, steps), persistent=False)
 
     def forward(self, z_m: Tensor, clues: Tensor, scene: Tensor) -> Fit:
-        """Takes a batch of `Patch`'s fields, with depth in metres."""
+        """Fit a body to each of a batch of `Patch`'s fields, with depth in metres."""
         distance, half_side, dip, camera_height = scene[:, None, None].unbind(-1)
         valid = z_m > 0
         relative = (z_m - distance).clamp(-_DEPTH_SPAN_M, _DEPTH_SPAN_M) * valid
@@ -119,11 +122,11 @@ class BodyFit(nn.Module):
         estimate, stages = functional.pad(clues[..., :2], (0, 1)), []
         for stage in range(_STAGES):
             spot = estimate[:, :, None, :2] / half_side[..., None]
-            z, found = _look(surface, spot + self.probe_m / half_side[..., None], "nearest").unbind(2)
+            z, found = _sample(surface, spot + self.probe_m / half_side[..., None], "nearest").unbind(2)
             probe = ((z - estimate[..., 2:]) / _PROBE_SPAN_M).tanh() * found
-            glance = [_look(fine, spot)[..., 0], _look(middle, spot)[..., 0], probe * 2, found - 1, estimate * 2]
+            local = [_sample(fine, spot)[..., 0], _sample(middle, spot)[..., 0], probe * 2, found - 1, estimate * 2]
             with low_precision(z_m.device):
-                joints = joints + self.read_glance[stage](torch.cat(glance, dim=-1))
+                joints = joints + self.read_glance[stage](torch.cat(local, dim=-1))
                 for layer in range(stage * _LAYERS_A_STAGE, (stage + 1) * _LAYERS_A_STAGE):
                     joints = self.layers[layer](joints, cells)
             answer = self.heads[stage](joints)
@@ -138,7 +141,7 @@ class BodyFit(nn.Module):
 
 
 def pixel_centres(device: torch.device) -> Tensor:
-    """From -1 to 1 across the patch."""
+    """The centres of the patch's pixels, from -1 to 1 across it."""
     return (torch.arange(PATCH_PX, device=device) + 0.5) * 2 / PATCH_PX - 1
 
 
@@ -148,6 +151,9 @@ def height_above_floor(z_m: Tensor, scene: Tensor) -> Tensor:
     return camera_height - z_m * (dip + down * (1 - dip**2).clamp(min=0).sqrt())
 
 
-def _look(picture: Tensor, spots: Tensor, mode: str = "bilinear") -> Tensor:
-    """(batch, channels, h, w) at (batch, joints, n, 2), to (batch, joints, channels, n)."""
+def _sample(picture: Tensor, spots: Tensor, mode: str = "bilinear") -> Tensor:
+    """Sample a picture at some spots.
+
+    (batch, channels, h, w) at (batch, joints, n, 2), to (batch, joints, channels, n).
+    """
     return functional.grid_sample(picture, spots, mode=mode, align_corners=False).transpose(1, 2)

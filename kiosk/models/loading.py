@@ -34,7 +34,7 @@ def phase_labeller() -> Network:
 
 
 def load_all() -> None:
-    """Load them now, so that no frame waits for one, and a failure is reported once."""
+    """Load every network now, so that no frame waits for one, and a failure is reported once."""
     for load in (body_fit, resgcn, phase_labeller, landmarker):
         load()
 

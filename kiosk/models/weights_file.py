@@ -22,7 +22,7 @@ def read_weights(path: Path) -> dict[str, Array]:
 
 
 class _StateUnpickler(pickle.Unpickler):
-    """It builds arrays and nothing else, so a file cannot run code."""
+    """An unpickler that builds only arrays, so that a file cannot run code."""
 
     def __init__(self, archive: zipfile.ZipFile, index: str) -> None:
         super().__init__(archive.open(index))

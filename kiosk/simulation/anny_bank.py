@@ -22,7 +22,7 @@ _ADULT_AGE = 0.62
 
 @dataclass(frozen=True, eq=False)
 class Bank:
-    """Bodies at rest in an A, facing +z."""
+    """Bodies at rest in an A-pose, facing +z."""
 
     vertices: Array  # (bodies, vertices, 3)
     bone_heads: Array  # (bodies, bones, 3)
@@ -34,7 +34,7 @@ class Bank:
 
 @functools.cache
 def load_bank(seed: int) -> Bank:
-    """Banks with different seeds share no body."""
+    """Load a bank from the cache, making it if need be. Banks with different seeds share no body."""
     path = cache_folder() / f"bodies-{seed}-anny-{version('anny')}-{digest_of(__file__)}.npz"
     if not path.is_file():
         with contextlib.redirect_stdout(sys.stderr):  # Anny's skinning library prints a banner

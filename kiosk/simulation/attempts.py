@@ -30,13 +30,13 @@ class Attempt:
     turn_deg: float = 0.0  # away from the best view
 
     def posture(self, body: Proportions, rng: np.random.Generator) -> Posture:
-        """On the mat's centre, turned to a camera on the z axis."""
+        """Pose `body` for this attempt, on the mat's centre and turned to a camera on the z axis."""
         stance = stances()[self.slug]
         shape = stance.shape(self.ease, self.variant).loosened(rng, self.looseness_deg)
         shrug = rng.uniform(0, 1.4) if self.looseness_deg else 1.0
         aims = {}
         if self.fault:
-            shape = _open_to(self.fault, shape)
+            shape = _freed_for(self.fault, shape)
             aims[self.fault.key] = Aim(self.fault.value_deg, self.fault.limit_deg + self.fault.sign * self.fault_deg)
         checks = [
             check
@@ -49,8 +49,11 @@ class Attempt:
         return posture.placed(0, -(joints.min(axis=0) + joints.max(axis=0)) / 2 * [1, 0, 1])
 
 
-def _open_to(fault: Check, shape: Shape) -> Shape:
-    """A head cannot lift while it is held to the floor, nor a knee drift while it is straight."""
+def _freed_for(fault: Check, shape: Shape) -> Shape:
+    """Change `shape` so that `fault` can occur.
+
+    A head cannot lift while it is held to the floor, nor a knee drift while it is straight.
+    """
     if Joint.HEAD in fault.joints:
         return replace(shape, floor=tuple(part for part in shape.floor if not part.endswith(("head", "shoulder"))))
     leg = shape.angles_deg[key := f"{fault.limb}_leg"]
@@ -72,7 +75,7 @@ def named_fault(slug: str, name: str) -> Check:
 
 
 def random_attempt(slug: str, rng: np.random.Generator) -> Attempt:
-    """Anyone's attempt, seen from anywhere: the spread that the networks are trained on."""
+    """A random attempt seen from any side, with the variety that the networks are trained on."""
     variants = len(stances()[slug].variants)
     checks = catalogue()[slug].checks if slug in catalogue() else ()
     return Attempt(
@@ -94,7 +97,7 @@ def random_slug(rng: np.random.Generator) -> str:
 
 
 def stray_posture(body: Proportions, rng: np.random.Generator) -> Posture:
-    """No pose in particular, so that the body fit learns to look and not to recite the catalogue."""
+    """A random posture that is no known pose, so that the body fit cannot memorise the catalogue."""
     first, second = (random_attempt(random_slug(rng), rng) for _ in range(2))
     kind = rng.random()
     if kind < 0.4:

@@ -13,7 +13,7 @@ from poses.body.rig import SEGMENT_COUNT, Posture, Proportions, Segment
 from poses.body.skeleton import Array
 
 # The start of an Anny bone's name, and the segments that move it. Bones that match none go with the head.
-_MOVERS = {
+_SEGMENTS_BY_BONE = {
     ("root", "pelvis"): {"PELVIS": 1.0},
     ("spine05",): {"PELVIS": 0.6, "WAIST": 0.4},
     ("spine04",): {"WAIST": 1.0},
@@ -35,18 +35,19 @@ _PIVOT_BONES = ["spine04", "spine02", "neck02"] + [
     for bone in ("clavicle", "upperarm01", "lowerarm01", "wrist", "upperleg01", "lowerleg01", "foot")
     for side in "LR"
 ]
-_X, _Z = np.array([1.0, 0, 0]), np.array([0, 0, 1.0])
+_X = np.array([1.0, 0, 0])
+_Z = np.array([0, 0, 1.0])
 # Anny's limbs vary little against its height; people's vary by about this much.
 _LIMB_SPREAD = 0.04
 
 
 @dataclass(frozen=True, eq=False)
 class Body:
-    vertices: Array  # (vertices, 3) at rest in an A, about mid-hip
+    vertices: Array  # (vertices, 3) at rest in an A-pose, about mid-hip
     faces: Array
     weights: Array  # (vertices, segments)
-    pivots: Array  # (segments, 3) in that A
-    to_rig: Array  # (segments, 3, 3): takes each segment from the A to the rig's T
+    pivots: Array  # (segments, 3) in that A-pose
+    to_rig: Array  # (segments, 3, 3): takes each segment from the A-pose to the rig's T-pose
     proportions: Proportions
 
     @classmethod
@@ -87,15 +88,17 @@ class Body:
 def _segment_weights(bank: Bank) -> Array:
     by_bone = np.zeros((len(bank.bone_names), SEGMENT_COUNT), dtype=np.float32)
     for row, name in enumerate(bank.bone_names):
-        movers = next((movers for starts, movers in _MOVERS.items() if name.startswith(starts)), {"HEAD": 1.0})
+        movers = next(
+            (movers for starts, movers in _SEGMENTS_BY_BONE.items() if name.startswith(starts)), {"HEAD": 1.0}
+        )
         side = "LEFT_" if name.endswith(".L") else "RIGHT_"
         for segment, share in movers.items():
             by_bone[row, Segment[segment if segment in Segment.__members__ else side + segment]] = share
     return (by_bone[bank.bone_indices] * bank.bone_weights[..., None]).sum(axis=1)
 
 
-def _straighten(pivots: Array, collector: Array) -> tuple[Array, dict[str, Array]]:
-    """Each segment's way from the A to the T, and where its left-side pivots land."""
+def _straighten(pivots: Array, length_scales: Array) -> tuple[Array, dict[str, Array]]:
+    """Each segment's transform from the A-pose to the T-pose, and where the left side's pivots land."""
     to_rig = np.tile(np.eye(3), (SEGMENT_COUNT, 1, 1))
     points = dict(zip(("waist", "chest", "neck", "collar"), pivots[1:5], strict=True))
     points |= {"shoulder": pivots[Segment.LEFT_UPPER_ARM], "hip": pivots[Segment.LEFT_THIGH]}
@@ -107,10 +110,10 @@ def _straighten(pivots: Array, collector: Array) -> tuple[Array, dict[str, Array
         (Segment.LEFT_THIGH, "hip", "knee", -UP, _Z, _Z),
         (Segment.LEFT_SHIN, "knee", "ankle", -UP, _Z, _Z),
     )
-    for (segment, start, end, rest, axis, rest_axis), period in zip(bones, collector, strict=True):
+    for (segment, start, end, rest, axis, rest_axis), scale_by in zip(bones, length_scales, strict=True):
         bone = pivots[segment + 2] - pivots[segment]
-        to_rig[segment] = frame_from(rest, rest_axis) @ np.diag([1, period, 1]) @ frame_from(bone, axis).T
-        points[end] = points[start] + rest * length(bone) * period
+        to_rig[segment] = frame_from(rest, rest_axis) @ np.diag([1, scale_by, 1]) @ frame_from(bone, axis).T
+        points[end] = points[start] + rest * length(bone) * scale_by
     to_rig[Segment.LEFT_HAND] = to_rig[Segment.LEFT_FOREARM]
     mirror = np.diag([-1, 1, 1])
     to_rig[Segment.RIGHT_UPPER_ARM :: 2] = mirror @ to_rig[Segment.LEFT_UPPER_ARM :: 2] @ mirror

@@ -88,7 +88,7 @@ class _View:
         return pixels[hits.rays], hits
 
     def _pixels_near(self, vertices: Array) -> Array:
-        """Only rays that pass close to a vertex can hit a fine mesh, and only those within its outline a box."""
+        """The pixels whose rays could hit a mesh: near a vertex of a fine one, or within the outline of a box."""
         points = (vertices - self.position) @ self.room_from_camera
         points = points[(points[:, 2] > 0.3) & (length(points[:, :2]) < 1.4 * points[:, 2])]
         width, height = self.lens.width, self.lens.height
@@ -103,7 +103,7 @@ class _View:
 
 class Camera:
     def __init__(self, room: Room, mount: Mount, noise: float = 1.0, calibration: Calibration = CALIBRATION) -> None:
-        """`noise` scales the sensors' noise, against what a Kinect is specified to have."""
+        """Place the camera in `room`. `noise` scales the sensors' noise, against a Kinect's specification."""
         self.room, self.mount, self.calibration, self._noise = room, mount, calibration, noise
         turn = mount.room_from_camera
         self._colour = _View(calibration.colour, mount.position, turn, room)
@@ -113,11 +113,11 @@ class Camera:
         lens = calibration.depth
         y, x = np.mgrid[: lens.height, : lens.width]
         self._unlit = np.hypot(x - lens.width / 2, y - lens.height / 2) > _LIT_RADIUS_PX
-        self._grain = np.random.default_rng(0).standard_normal(4 * x.size, dtype=np.float32)
+        self._depth_noise = np.random.default_rng(0).standard_normal(4 * x.size, dtype=np.float32)
 
     @property
     def up(self) -> Array:
-        """In the depth camera's frame."""
+        """The up direction, in the depth camera's frame."""
         return UP @ self._depth.room_from_camera
 
     @property
@@ -154,8 +154,8 @@ class Camera:
 
     def depth_mm(self, ranges: tuple[Array, Array], rng: np.random.Generator) -> Array:
         z_m, loss = ranges
-        start = rng.integers(len(self._grain) - z_m.size)
-        grain = self._grain[start : start + z_m.size].reshape(z_m.shape)
+        start = rng.integers(len(self._depth_noise) - z_m.size)
+        grain = self._depth_noise[start : start + z_m.size].reshape(z_m.shape)
         noisy_mm = z_m * 1000 + grain * (2 + 0.5 * z_m * z_m) * np.float32(self._noise)
         return (noisy_mm * (rng.random(z_m.shape, dtype=np.float32) >= loss)).astype(np.uint16)
 

@@ -20,7 +20,7 @@ _STRIPS_ACROSS = 2
 
 
 def strips(slugs: Iterable[str]) -> Iterator[Image.Image]:
-    """For each stance: its best view, another, its right side and its easier form."""
+    """A row of pictures for each stance: its best view, another, its right side and its easier form."""
     rng = np.random.default_rng(0)
     camera = Camera(replace(Room.random(rng), furniture=()), Mount(pitch_deg=3))
     for slug in slugs:

@@ -33,7 +33,7 @@ class Performance:
         self._add(self.posture.toward(self.posture, np.zeros(self._frames(seconds))), phase)
 
     def move(self, target: Posture, seconds: float, phase: Phase | None = None) -> None:
-        """With no `phase`, the first half leaves the last pose and the second enters the next."""
+        """Move to `target`. With no `phase`, the first half is labelled leaving and the second entering."""
         times = np.arange(1, self._frames(seconds) + 1) / self._frames(seconds)
         path = self.posture.toward(target, times**2 * (3 - 2 * times)).grounded(self.body)
         half = len(times) // 2
@@ -51,7 +51,7 @@ class Performance:
         self.hold(0.3)
 
     def exercise(self, seconds: float) -> None:
-        """Walking, jumping jacks or dancing, on the spot."""
+        """Walk, do jumping jacks or dance, on the spot."""
         kind, turn_deg, end_s = (
             self.rng.choice(["stride", "star", "gesture"]),
             self.rng.uniform(0, 360),

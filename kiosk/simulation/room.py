@@ -53,7 +53,7 @@ class Room:
         return replace(self, mirror=True, furniture=())
 
     def reflection(self, mesh: Mesh) -> Mesh:
-        """What the mirror shows. A depth camera sees it too, as far behind the glass as the eye does."""
+        """A mesh's image in the mirror. A depth camera sees it too, as far behind the glass as the eye does."""
         flip = np.array([1, 1, -1], dtype=np.float32)
         vertices = mesh.vertices * flip - np.array([0, 0, 2 * self.back_m], dtype=np.float32)
         return replace(mesh, vertices=vertices, normals=mesh.normals * flip)
@@ -63,7 +63,7 @@ class Room:
         return colours * (self.ambient + (1.1 - self.ambient) * lit + 0.08 * normals[..., 1])[..., None]
 
     def cast(self, origin: Array, directions: Array) -> tuple[Array, Array]:
-        """The empty room along each ray: how many ray lengths away, and its colour."""
+        """Cast rays at the empty room. Returns each hit's distance in ray lengths, and its colour."""
         far_m = 2 * self.back_m + origin[2] + 1 if self.mirror else self.back_m
         low, high = np.array([-self.half_width_m, 0, -far_m]), np.array([self.half_width_m, _CEILING_M, origin[2] + 1])
         with np.errstate(divide="ignore"):

@@ -24,8 +24,14 @@ from poses.body.skeleton import Array, Joint
 TRAINING_BANK = 0
 _SAMPLES_A_ROOM = 120
 _SAMPLES_A_MEMBER = 3
-# The shares of samples with no pose in particular, a passer-by, a prop, and nobody at all.
-_STRAY, _PASSER_BY, _PROP, _NOBODY = 0.3, 0.07, 0.1, 0.025
+# Samples in no known pose, so that the body fit cannot memorise the catalogue.
+_STRAY_SHARE = 0.3
+# Samples with a second person walking past.
+_PASSER_BY_SHARE = 0.07
+# Samples with a block or bolster beside the member.
+_PROP_SHARE = 0.1
+# Samples with no member, so that the body fit learns to say so.
+_NOBODY_SHARE = 0.025
 
 
 def prepare() -> None:
@@ -35,7 +41,7 @@ def prepare() -> None:
 
 
 def make_samples(seed: int, count: int) -> Iterator[dict[str, Any]]:
-    """Up to `count`: a body with no depth under it gives none."""
+    """Yield up to `count` training samples. A body with no depth under it gives none."""
     rng = np.random.default_rng([TRAINING_BANK, seed])
     landmarker, bank = load_landmarker(), load_bank(TRAINING_BANK)
     member = DressedBody.random(bank, rng)
@@ -61,14 +67,14 @@ def _sample(
     landmarker: Landmarker, camera: Camera, member: DressedBody, other: DressedBody, rng: np.random.Generator
 ) -> dict[str, Any] | None:
     body = member.body.proportions
-    slug = "" if rng.random() < _STRAY else random_slug(rng)
+    slug = "" if rng.random() < _STRAY_SHARE else random_slug(rng)
     posture = random_attempt(slug, rng).posture(body, rng) if slug else stray_posture(body, rng)
     posture = posture.placed(0, rng.normal(0, [0.25, 0.004, 0.15]))
-    joints, present = member.joints(posture), rng.random() > _NOBODY
+    joints, present = member.joints(posture), rng.random() > _NOBODY_SHARE
     meshes = [member.mesh(posture)] if present else []
-    if rng.random() < (_PROP if present else 0.8):
+    if rng.random() < (_PROP_SHARE if present else 0.8):
         meshes.append(_prop(joints, present, rng))
-    if rng.random() < _PASSER_BY:
+    if rng.random() < _PASSER_BY_SHARE:
         walking = random_attempt("stride", rng).posture(other.body.proportions, rng)
         spot = np.array([rng.normal(0, 0.7), 0, rng.choice([-1, 1]) * rng.uniform(0.7, 1.2)])
         meshes.append(other.mesh(walking.placed(rng.uniform(0, 6.3), spot)))
@@ -100,7 +106,7 @@ def _sample(
 
 
 def _follow(landmarker: Landmarker, picture: Array, pixels: Array, rng: np.random.Generator) -> Landmarks:
-    """As the tracker sees a body that it is following, or now and then one that it has framed badly."""
+    """The landmarks that the tracker would get while following this body, now and then from a bad crop."""
     trunk = pixels[Joint.NECK] - pixels[Joint.PELVIS]
     crop = Crop.around_joints(pixels)
     error = 4.0 if rng.random() < 0.12 else 1.0

@@ -27,7 +27,12 @@ UNSEEN_BANK = 1
 # A new picture is rendered only once some joint has moved this far. Noise is fresh in every frame.
 _KEYFRAME_M = 0.004
 _COLOUR_NOISE = 2.0
-_WALK_M_S, _STRIDE_S, _WALK_HALF_M = 1.2, 0.55, 2.4
+# A passer-by's speed: an ordinary walk.
+_WALK_M_S = 1.2
+# The time that each of their steps takes.
+_STRIDE_S = 0.55
+# How far to each side of the mat they walk.
+_WALK_HALF_M = 2.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +91,10 @@ class Scene:
         passer_by: bool = False,
         drop_share: float = 0.0,
     ) -> Self:
-        """With a `move_s`, the member comes from standing and goes back to it; otherwise they start in the pose."""
+        """A scene in which a random member holds each attempt in turn.
+
+        With a `move_s`, the member comes from standing and goes back to it; otherwise they start in the pose.
+        """
         rng = np.random.default_rng([UNSEEN_BANK, seed])
         member, room = DressedBody.random(load_bank(UNSEEN_BANK), rng, height_m), Room.random(rng)
         camera = Camera(room.with_mirror() if mirror else room, mount or Mount.random(rng))

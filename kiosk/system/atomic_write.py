@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 @contextlib.contextmanager
 def replaced_whole(path: Path, mode: int = 0o666) -> Iterator[Path]:
-    """Yield an empty file beside `path`, which takes its place if the block ends well."""
+    """Yield an empty file beside `path`, which takes its place if the block raises nothing."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = Path(f"{path}.{os.getpid()}.partial")
     try:

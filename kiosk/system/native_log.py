@@ -8,7 +8,10 @@ from pathlib import Path
 
 @contextlib.contextmanager
 def native_log_muted() -> Iterator[None]:
-    """LiteRT, ALSA and Wayland write to standard error as they start, and have no setting to stop it."""
+    """Discard standard error within the block.
+
+    LiteRT, ALSA and Wayland write to standard error as they start, and have no setting to stop it.
+    """
     saved = os.dup(2)
     try:
         with Path(os.devnull).open("w") as null:

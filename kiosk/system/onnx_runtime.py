@@ -9,7 +9,9 @@ from poses.body.skeleton import Array
 
 
 def open_session(graph: bytes | Path, weights: Mapping[str, Array] | None = None, low_memory: bool = False) -> Any:
-    """`weights` fill a graph that was saved without its own.
+    """Open a session on the CPU.
+
+    `weights` fill a graph that was saved without its own.
 
     With `low_memory`, it gives back its working memory after each run, and keeps no second copy of its weights.
     """

@@ -5,12 +5,14 @@ import unicodedata
 
 from kiosk.errors import KioskError
 
-LONGEST_NAME, LONGEST_NUMBER = 120, 32
+LONGEST_NAME = 120
+LONGEST_NUMBER = 32
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff\u00ad"))
 _JOINERS = dict.fromkeys(map(ord, "\u200c\u200d"))  # part of the spelling in some scripts
 
 
 def tidy(text: str) -> str:
+    """Collapse white space, normalise to NFC, and drop invisible characters."""
     return " ".join(
         text.split() if text.isascii() else unicodedata.normalize("NFC", text).translate(_INVISIBLE).split()
     )
@@ -46,12 +48,12 @@ def clean_number(text: str) -> str:
 
 
 def bare(number: str) -> str:
-    """What is left of a number once a spreadsheet, or someone in a hurry, has dropped its leading zeros."""
+    """A member number in upper case and without leading zeros, which spreadsheets and people often drop."""
     return tidy(number).upper().lstrip("0")
 
 
 def searchable(name: str) -> str:
-    """Without case, accents or apostrophes."""
+    """A name without case, accents or apostrophes, for searching."""
     name = name.replace("'", "").replace("’", "")
     if name.isascii():
         return tidy(name).lower()

@@ -1,4 +1,4 @@
-"""Gathers the skeletons of an instructor's steady periods into takes."""
+"""Gathers the skeletons of an instructor's still periods into takes."""
 
 from collections.abc import Sequence
 
@@ -11,17 +11,17 @@ from poses.template import IDLE_POSE, Pose
 
 # A live take lasts this long.
 TAKE_S = 4.0
-# A camera is watched this long for one.
+# A camera is watched this long for a take.
 WAIT_S = 60.0
 
 
 def is_idle_take(take: Sequence[Skeleton], pose: Pose, standing: Array) -> bool:
-    """Whether it shows only the instructor standing before or after `pose`."""
+    """Whether a take shows only the instructor standing before or after `pose`."""
     return pose.slug != IDLE_POSE and is_standing_idle(Skeleton.mean(take).joints, standing)
 
 
 class TakeCollector:
-    """Gathers the skeletons of each steady period, named or not. One ends at `enough_s`."""
+    """Gathers the skeletons of each still period, whatever the pose. A take ends once it lasts `enough_s`."""
 
     def __init__(self, enough_s: float = float("inf")) -> None:
         self._enough_s, self._take = enough_s, list[Skeleton]()
@@ -31,7 +31,7 @@ class TakeCollector:
         return self._take[-1].time_s - self._take[0].time_s if self._take else 0.0
 
     def read(self, reading: Reading) -> list[list[Skeleton]]:
-        """Any take that has just ended."""
+        """Add a reading, and return any take that has just ended."""
         holding = reading.phase is Phase.HOLDING
         unbroken = holding and (not self._take or reading.since_s <= self._take[-1].time_s)
         ended = [] if unbroken and self.lasted_s < self._enough_s else self.finish()

@@ -1,4 +1,4 @@
-"""Takes an instructor's pose with nobody at the screen: a countdown, and then the first steady period."""
+"""Records an instructor's take with nobody at the screen: a countdown, and then the first still period."""
 
 from kiosk.coach.cooldown import Cooldown
 from kiosk.coach.events import Notice

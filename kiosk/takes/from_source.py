@@ -25,7 +25,10 @@ class TakeJudge:
     """Makes one pose's template from takes, or raises `RefusedTake`."""
 
     def __init__(self, pose: Pose, known: Mapping[str, Template]) -> None:
-        """`known` is the newest template of each pose, this one's too unless it is new."""
+        """Prepare to judge takes of `pose`.
+
+        `known` holds each pose's newest template, this one's too unless it is new.
+        """
         self.pose, self._previous = pose, known.get(pose.slug)
         self._namer = make_namer(list(known.values()), pose.slug) if self._previous else None
 
@@ -52,7 +55,7 @@ def template_from(
 
 
 def held_skeletons(source: Source) -> Iterator[list[Skeleton]]:
-    """The skeletons of each steady stretch. A photo is one. A camera is watched for a minute."""
+    """Yield the skeletons of each still period. A photo counts as one, and a camera is watched for a minute."""
     collector = TakeCollector(TAKE_S) if source.live else TakeCollector()
     for observation in takewhile(lambda observation: not source.live or observation.time_s < WAIT_S, observe(source)):
         if observation.skeleton and source.still:

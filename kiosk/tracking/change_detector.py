@@ -7,7 +7,7 @@ from poses.body.skeleton import Array
 
 _THUMBNAIL_PX = 64
 # A thumbnail pixel has changed when it moves this many grey levels, which is well above a sensor's noise.
-_LEVELS = 14
+_CHANGE_LEVELS = 14
 _CHANGED_PIXELS = 4
 
 
@@ -15,7 +15,7 @@ class ChangeDetector:
     """Remembers how a part of the picture looked at one moment."""
 
     def __init__(self, picture: Array, time_s: float, pixels: Array | None = None) -> None:
-        """Watches the box around `pixels`, or everything."""
+        """Remember the box around `pixels`, or else the whole picture."""
         self._time_s, self._shape = time_s, picture.shape
         size = np.array(picture.shape[1::-1])
         low, high = np.zeros(2), size
@@ -29,7 +29,7 @@ class ChangeDetector:
     def is_due(self, picture: Array, time_s: float, longest_s: float) -> bool:
         if time_s - self._time_s >= longest_s - 1e-3 or picture.shape != self._shape:
             return True
-        moved = cv2.absdiff(self._shrink(picture), self._thumbnail).max(axis=-1) > _LEVELS
+        moved = cv2.absdiff(self._shrink(picture), self._thumbnail).max(axis=-1) > _CHANGE_LEVELS
         return np.count_nonzero(moved) >= _CHANGED_PIXELS
 
     def _shrink(self, picture: Array) -> Array:

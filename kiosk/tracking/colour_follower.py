@@ -7,7 +7,7 @@ import numpy as np
 from kiosk.capture.frame import Frame
 from kiosk.tracking.follower import Detection
 from kiosk.tracking.landmarker import Landmarker, Landmarks
-from kiosk.tracking.search import DOUBTFUL_QUALITY, PERSON_QUALITY, most_prominent, search, whole
+from kiosk.tracking.search import PERSON_QUALITY, UNCERTAIN_QUALITY, most_prominent, search, whole
 from poses.body.geometry import length
 from poses.body.skeleton import Array, Joint, Skeleton, add_midline
 
@@ -24,7 +24,7 @@ def confidence_in_colour(visibility: Array, sharpness: Array) -> Array:
 
 
 def skeleton_from_colour(landmarks: Landmarks, time_s: float) -> Skeleton:
-    """Centred on the hips, with the picture's up as up.
+    """Build a skeleton from colour alone, centred on the hips and with the picture's up as up.
 
     Across the picture the pixels are more exact than the network's 3D, which gives only the scale and z.
     """
@@ -62,11 +62,11 @@ class ColourFollower:
         return detection_in_colour(best, frame.time_s, moved_px < _SAME_PLACE * best.next_crop.side)
 
     def is_blocked(self, frame: Frame, last: Detection) -> bool:
-        """Colour alone cannot tell."""
+        """Always false: without depth, someone passing in front cannot be detected."""
         return False
 
     def is_better(self, candidate: Detection, current: Detection) -> bool:
         return candidate.quality > current.quality + _CLEARLY_BETTER
 
-    def is_doubtful(self, current: Detection) -> bool:
-        return current.quality < DOUBTFUL_QUALITY
+    def is_uncertain(self, current: Detection) -> bool:
+        return current.quality < UNCERTAIN_QUALITY

@@ -1,4 +1,4 @@
-"""A turned square of the picture, as the pose networks take it."""
+"""A rotated square of the picture, as the pose networks take it."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -25,7 +25,7 @@ class Crop:
 
     @classmethod
     def around_body(cls, hips: Array, toward_head: Array) -> Self:
-        """From mid-hip, and a point toward the head on the circle that holds the body."""
+        """The crop for a body, from mid-hip and a point toward the head on the circle that holds the body."""
         dx, dy = toward_head - hips
         side = max(_SIDE_PER_RADIUS * float(np.hypot(dx, dy)), 1.0)
         return cls(float(hips[0]), float(hips[1]), side, float(np.arctan2(dx, -dy)))
@@ -53,7 +53,7 @@ class Crop:
         return (points - 0.5) @ self.axes.T * self.side + (self.x, self.y)
 
     def cut(self, picture: Array, size: int) -> Array:
-        """(size, size, 3), black outside the picture."""
+        """Cut the crop out of `picture`. (size, size, 3), and black where it lies outside."""
         # Sampling sparsely would alias, so a large crop is cut at twice the size and averaged down.
         cut_size = size * 2 if self.side > size * 3 else size
         origin = self.to_picture(np.full(2, 0.5 / cut_size))

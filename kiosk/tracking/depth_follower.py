@@ -13,7 +13,7 @@ from kiosk.tracking.follower import Detection
 from kiosk.tracking.ground import Ground
 from kiosk.tracking.landmarker import Landmarker, Landmarks
 from kiosk.tracking.mat import in_zone, occupied_regions, off_mat_m
-from kiosk.tracking.search import DOUBTFUL_QUALITY, search, whole
+from kiosk.tracking.search import UNCERTAIN_QUALITY, search, whole
 from poses.body.geometry import length
 from poses.body.skeleton import ON_LIMB, SEEN_CONFIDENCE, Array, Joint, Skeleton, confidence_from_error
 
@@ -22,14 +22,18 @@ _GROUND_EVERY_S = 2.0
 _HIDDEN_CONFIDENCE = 0.9 * SEEN_CONFIDENCE
 # A fit that expects to be this far off, on average, has not found a body.
 _LOST_CONFIDENCE = 0.2
-_DOUBTFUL_CONFIDENCE = 0.6
-# Nobody's middle moves further than this, plus their speed, between two looks.
-_STEP_M, _SPEED_M_S = 0.25, 1.5
-# Something this much nearer than the member's nearest joint, over this share of their joints, is a passer-by.
-_IN_FRONT_M, _BLOCKED_SHARE = 0.3, 0.2
+_UNCERTAIN_CONFIDENCE = 0.6
+# One person's middle may move this far between two detections, however close in time.
+_STEP_M = 0.25
+# A person's top speed, which allows more as the time between detections grows.
+_SPEED_M_S = 1.5
+# Depth this much nearer than the member's nearest joint is something in front of them.
+_IN_FRONT_M = 0.3
+# Something in front of more than this share of their joints is a passer-by.
+_BLOCKED_SHARE = 0.2
 _OFF_MAT_M = 0.8
-# The colour network frames its own next look while it is within this share of its crop from the fitted body.
-_AGREES = 0.05
+# The colour network chooses its own next crop while it is within this share of the crop from the fitted body.
+_AGREEMENT_SHARE = 0.05
 _REGIONS_TRIED = 2
 
 
@@ -54,7 +58,9 @@ class DepthFollower:
                 nearest_m = min(off_mat_m(found.skeleton.joints) for found in fits)
                 fits = [found for found in fits if off_mat_m(found.skeleton.joints) < nearest_m + _STEP_M]
                 best = max(fits, key=lambda found: found.skeleton.confidence.mean() + found.quality)
-                return replace(best, same_person=last is not None and _could_be(last.skeleton, best.skeleton))
+                return replace(
+                    best, same_person=last is not None and _could_be_same_person(last.skeleton, best.skeleton)
+                )
         return None
 
     def is_blocked(self, frame: Frame, last: Detection) -> bool:
@@ -68,8 +74,8 @@ class DepthFollower:
             return bool(candidate.skeleton.confidence.mean() > current.skeleton.confidence.mean() + 0.05)
         return off_mat_m(current.skeleton.joints) > _OFF_MAT_M > off_mat_m(candidate.skeleton.joints) + _STEP_M
 
-    def is_doubtful(self, current: Detection) -> bool:
-        unsure = current.quality < DOUBTFUL_QUALITY and current.skeleton.confidence.mean() < _DOUBTFUL_CONFIDENCE
+    def is_uncertain(self, current: Detection) -> bool:
+        unsure = current.quality < UNCERTAIN_QUALITY and current.skeleton.confidence.mean() < _UNCERTAIN_CONFIDENCE
         return unsure or off_mat_m(current.skeleton.joints) > _OFF_MAT_M
 
     def _scene(self, frame: Frame) -> tuple[Ground, Array]:
@@ -96,10 +102,14 @@ class DepthFollower:
         if person_logit < 0 or skeleton.confidence.mean() < _LOST_CONFIDENCE or not in_zone(points.mean(axis=0)):
             return None
         pixels = ground.to_colour_pixels(skeleton.joints)
-        agrees = length(pixels[Joint.HEAD :] - landmarks.pixels).mean() < _AGREES * landmarks.next_crop.side
+        agrees = length(pixels[Joint.HEAD :] - landmarks.pixels).mean() < _AGREEMENT_SHARE * landmarks.next_crop.side
         crop = landmarks.next_crop if agrees else Crop.around_joints(pixels)
         return Detection(
-            skeleton, pixels, crop, landmarks.quality, last is not None and _could_be(last.skeleton, skeleton)
+            skeleton,
+            pixels,
+            crop,
+            landmarks.quality,
+            last is not None and _could_be_same_person(last.skeleton, skeleton),
         )
 
 
@@ -109,6 +119,6 @@ def skeleton_from_fit(time_s: float, points: Array, error_m: Array, seen_logit: 
     return Skeleton.from_landmarks(time_s, points, confidence, seen)
 
 
-def _could_be(before: Skeleton, after: Skeleton) -> bool:
+def _could_be_same_person(before: Skeleton, after: Skeleton) -> bool:
     reach_m = _STEP_M + _SPEED_M_S * min(after.time_s - before.time_s, 0.2)
     return bool(length(after.joints.mean(axis=0) - before.joints.mean(axis=0)) < reach_m)

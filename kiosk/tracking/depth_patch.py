@@ -25,7 +25,10 @@ _GRID = np.stack(np.meshgrid(*[(np.arange(PATCH_PX) + 0.5) * 2 / PATCH_PX - 1] *
 
 @dataclass(frozen=True, eq=False)
 class Patch:
-    """The view's frame is x right, y down and z away, with its origin `distance_m` along its axis."""
+    """The body fit's input.
+
+    The view's frame is x right, y down and z away, with its origin `distance_m` along its axis.
+    """
 
     z_mm: Array  # (PATCH_PX, PATCH_PX) uint16 from the camera; 0 is invalid
     clues: Array  # (landmarks, 7): x and y on the plane z = 0, the network's own 3D, visibility, sharpness
@@ -41,7 +44,10 @@ class Patch:
 
 
 def cut_patch(landmarks: Landmarks, image_mm: Array, ground: Ground, expected_m: float | None) -> Patch | None:
-    """None when there is no depth under the body, or none near `expected_m` from the camera."""
+    """Cut the depth patch around `landmarks`.
+
+    Returns None when there is no depth under the body, or none near `expected_m` from the camera.
+    """
     calibration = ground.calibration
     directions = unit(
         calibration.colour.rays(landmarks.pixels.clip(0, (calibration.colour.width, calibration.colour.height)))

@@ -1,4 +1,4 @@
-"""What the tracker asks of a way of following one member."""
+"""The interface through which the tracker follows one member, in colour alone or with depth."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ class Detection:
     skeleton: Skeleton
     pixels: Array  # (joints, 2) in the colour picture
     next_crop: Crop
-    quality: float  # of the colour network's sighting
+    quality: float  # of the colour network's landmarks
     same_person: bool  # as the one found before
 
 
@@ -29,5 +29,5 @@ class Follower(Protocol):
 
     def is_better(self, candidate: Detection, current: Detection) -> bool: ...
 
-    def is_doubtful(self, current: Detection) -> bool:
+    def is_uncertain(self, current: Detection) -> bool:
         """Whether a fresh search might do better than following."""

@@ -13,8 +13,9 @@ from poses.body.geometry import frame_from, unit
 from poses.body.skeleton import Array
 
 _STRIDE_PX = 6
-# A floor lies this far below the camera, and fills at least this share of the depth picture.
+# A floor lies between these distances below the camera.
 _FLOOR_BELOW_M = (0.25, 2.8)
+# A floor fills at least this share of the depth picture.
 _FLOOR_SHARE = 0.02
 _FLOOR_THICKNESS_M = 0.03
 # With no IMU, the floor is sought within this of the camera's own level.
@@ -32,7 +33,10 @@ class Ground:
 
     @classmethod
     def level(cls, calibration: Calibration, up: Array, floor_m: float | None) -> Self:
-        """`up` is in the depth camera's frame. The room's -z is where the colour camera looks."""
+        """Build from a known up direction.
+
+        `up` is in the depth camera's frame. The room's -z is where the colour camera looks.
+        """
         return cls(calibration, frame_from(up, -calibration.colour_from_depth[2]).T, floor_m)
 
     @classmethod
@@ -71,14 +75,17 @@ def _sparse_rays(lens: Lens) -> Array:
 
 
 def sparse_points(lens: Lens, image_mm: Array) -> Array:
-    """A thin cloud in the depth camera's frame. (n, 3)."""
+    """A sparse point cloud in the depth camera's frame. (n, 3)."""
     z_mm = image_mm[::_STRIDE_PX, ::_STRIDE_PX]
     valid = z_mm > 0
     return _sparse_rays(lens)[valid] * (z_mm[valid, None] / 1000)
 
 
 def _floor_below(points: Array, up: Array, enough: float) -> float | None:
-    """The lowest level layer that stands out. A wall has as many points at every height, so it makes none."""
+    """How far the floor is below the camera, in metres: the lowest level layer of points that stands out.
+
+    A wall has as many points at every height, so it makes no layer.
+    """
     drops = -(points @ up)
     counts, edges = np.histogram(drops, np.arange(*_FLOOR_BELOW_M, _FLOOR_THICKNESS_M))
     layers = counts[:-1] + counts[1:]

@@ -9,7 +9,7 @@ from poses.body.skeleton import Array
 
 @dataclass(frozen=True, eq=False)
 class Landmarks:
-    """What the colour picture says of one body. Arrays have a row for each of `LANDMARKS`."""
+    """One body's joints, as found in the colour picture. Arrays have a row for each of `LANDMARKS`."""
 
     pixels: Array  # (landmarks, 2)
     shape_m: Array  # (landmarks, 3) about the hips: x right, y down, z away from the camera

@@ -9,8 +9,9 @@ from kiosk.tracking.ground import Ground, sparse_points
 from poses.body.geometry import length
 from poses.body.skeleton import Array
 
-# As (x, z) in the room. Anyone outside is passing by, or is in the mirror.
-_ZONE_LOW_M, _ZONE_HIGH_M = np.array([-1.6, -4.5]), np.array([1.6, -1.2])
+# The zone's corners, as (x, z) in the room. Anyone outside is passing by, or is in the mirror.
+_ZONE_LOW_M = np.array([-1.6, -4.5])
+_ZONE_HIGH_M = np.array([1.6, -1.2])
 _MAT_M = np.array([0, -MAT_DISTANCE_M])
 _ABOVE_FLOOR_M = (0.07, 2.4)
 _CELL_M = 0.12

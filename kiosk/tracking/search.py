@@ -13,19 +13,19 @@ from poses.body.skeleton import Array
 
 # Empty rooms stay under a quality of 0.2, and 99 in 100 training photos are above 0.38.
 PERSON_QUALITY = 0.3
-# Above this, another look seldom does better.
+# Above this, searching further seldom does better.
 SURE_QUALITY = 0.74
 # Below this, the network may have the body upside down or back to front.
-DOUBTFUL_QUALITY = 0.58
+UNCERTAIN_QUALITY = 0.58
 QUARTER_TURNS = (0, 1, 3, 2)
 _DETECTION_SCORE = 0.3
-_WORTH_A_SECOND_LOOK = 0.1
+_SECOND_PASS_PRESENCE = 0.1
 # The detector needs a face. Without one, the landmark network is shown the whole region with this margin.
-_BLIND_MARGIN = 1.25
-# Two sightings agree when their landmarks are, on average, this share of the crop apart.
+_NO_FACE_MARGIN = 1.25
+# Two sets of landmarks agree when they are, on average, this share of the crop apart.
 _AGREEMENT = 0.04
 _SAME_BODY = 0.15
-# A sighting much less clear than the best is a tree or a shadow, however large.
+# A candidate of much lower quality than the best is a tree or a shadow, however large.
 _RIVAL_SHARE = 0.7
 
 
@@ -41,21 +41,21 @@ def search(
     turns: Iterable[int] = QUARTER_TURNS,
     enough: float = SURE_QUALITY,
 ) -> list[Landmarks]:
-    """Every sighting of a person in `region`. It stops after the first turn that gives one of quality `enough`."""
+    """Find the landmarks of everyone in `region`. It stops after the first turn that gives quality `enough`."""
     found: list[Landmarks] = []
     for turn in turns:
         turned = region.turned(turn * np.pi / 2)
         crops = landmarker.detect(picture, turned, _DETECTION_SCORE)
         found += _locate_each(landmarker, picture, crops if turn == 0 else crops[:1])
         if all(landmarks.quality < enough for landmarks in found):
-            found += _locate_each(landmarker, picture, [replace(turned, side=turned.side * _BLIND_MARGIN)])
+            found += _locate_each(landmarker, picture, [replace(turned, side=turned.side * _NO_FACE_MARGIN)])
         if any(landmarks.quality >= enough for landmarks in found):
             break
     return found
 
 
 def most_prominent(candidates: Sequence[Landmarks], picture: Array) -> list[Landmarks]:
-    """The sightings of whoever is large, central and clear."""
+    """The candidates that belong to the largest, most central and clearest person."""
     width = picture.shape[1]
 
     def prominence(landmarks: Landmarks) -> float:
@@ -69,15 +69,15 @@ def most_prominent(candidates: Sequence[Landmarks], picture: Array) -> list[Land
 
 
 def search_photo(landmarker: Landmarker, picture: Array) -> list[Landmarks]:
-    """Every reading of a photo's subject: at each turn, and in its mirror image."""
+    """Find every candidate for the landmarks of a photo's subject: at each turn, and in its mirror image."""
     region = whole(picture)
     found = search(landmarker, picture, region, enough=np.inf)
-    if all(landmarks.quality < DOUBTFUL_QUALITY for landmarks in found):
+    if all(landmarks.quality < UNCERTAIN_QUALITY for landmarks in found):
         # Someone far away is too small for the detector, so it is shown the picture a part at a time.
         for x, y in itertools.product((0.5, 1, 1.5), repeat=2):
             part = Crop(x * region.x, y * region.y, region.side / 2)
             crops = landmarker.detect(picture, part, _DETECTION_SCORE)[:1]
-            found += [each for each in _locate_each(landmarker, picture, crops) if each.quality >= DOUBTFUL_QUALITY]
+            found += [each for each in _locate_each(landmarker, picture, crops) if each.quality >= UNCERTAIN_QUALITY]
     if not found:
         return []
     found = most_prominent(found, picture)
@@ -86,15 +86,15 @@ def search_photo(landmarker: Landmarker, picture: Array) -> list[Landmarks]:
 
 
 def _locate_each(landmarker: Landmarker, picture: Array, crops: Iterable[Crop]) -> list[Landmarks]:
-    glances = [landmarker.locate(picture, crop) for crop in crops]
-    looks = [
-        landmarker.locate(picture, glance.next_crop) for glance in glances if glance.presence >= _WORTH_A_SECOND_LOOK
+    first_passes = [landmarker.locate(picture, crop) for crop in crops]
+    second_passes = [
+        landmarker.locate(picture, rough.next_crop) for rough in first_passes if rough.presence >= _SECOND_PASS_PRESENCE
     ]
-    return [look for look in looks if look.quality >= PERSON_QUALITY]
+    return [second for second in second_passes if second.quality >= PERSON_QUALITY]
 
 
 def consensus(candidates: Sequence[Landmarks]) -> Landmarks:
-    """The clearest, best supported sighting, averaged with those that agree with it."""
+    """The clearest, best supported candidate, averaged with those that agree with it."""
     pixels = np.array([landmarks.pixels for landmarks in candidates])
     quality = np.array([landmarks.quality for landmarks in candidates])
     side = candidates[int(quality.argmax())].next_crop.side

@@ -1,4 +1,4 @@
-"""Frames in, one member's skeleton out. It decides when the networks run, and keeps to one person."""
+"""Turns frames into one member's skeletons. It decides when the networks run, and keeps to one person."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -22,14 +22,15 @@ from poses.body.smoothing import Smoother
 
 # Even in a picture that has not changed, the networks run this often, so a slow drift is caught.
 _LONGEST_SKIP_S = 0.3
-# In one that has, they still wait while the fastest joints would cover less than this share of the crop (about 3 cm),
-# but never for longer than a tick of the recogniser.
-_SMALL_MOVE, _SLOW_SKIP_S = 0.015, 0.095
-# A picture that has not changed is next compared after that same tick. Slow motion is looked at as if at 30 fps.
+# In a changing picture, the networks wait until the fastest joints would cover this share of the crop (about 3 cm).
+_SMALL_MOVE = 0.015
+# A tick of the recogniser: the longest wait in a slow move, and the time between comparisons of a still picture.
+_SLOW_SKIP_S = 0.095
+# The networks run no more often than this, so slow-motion video is tracked as if at 30 fps.
 _SHORTEST_SKIP_S = 0.028
-# The last skeleton stands in, marked as unseen, for this long after a loss,
+# The last skeleton stands in, marked as unseen, for this long after a loss.
 _LOST_S = 0.4
-# and for this long behind a passer-by.
+# Behind a passer-by, the last skeleton stands in for this long.
 _BLOCKED_S = 4.0
 
 
@@ -71,12 +72,12 @@ class Tracker:
         self._last: Detection | None = None  # None only while the room is empty
         self._change: ChangeDetector | None = None  # of the picture around them, when they were last found
         self._seen_s = self._blocked_s = self._next_look_s = float("-inf")
-        self._has_rival = False  # the last second opinion preferred someone else
+        self._has_rival = False  # the last recheck preferred someone else
 
     def __call__(self, frame: Frame) -> TrackedBody | None:
         if frame.skeleton is not None:
             return TrackedBody(self._smoother(frame.skeleton)[0], None)
-        now_s, is_whole = frame.time_s, self._take_in(frame)
+        now_s, is_whole = frame.time_s, self._process(frame)
         unseen_s = now_s - self._seen_s
         if unseen_s > _BLOCKED_S or min(unseen_s, now_s - self._blocked_s) > _LOST_S:
             self._forget()
@@ -87,7 +88,7 @@ class Tracker:
             skeleton = replace(skeleton, confidence=skeleton.confidence * 0)
         return TrackedBody(skeleton, self._last.pixels[order])
 
-    def _take_in(self, frame: Frame) -> bool:
+    def _process(self, frame: Frame) -> bool:
         """Look at the frame, or skip it undecoded. Returns false for one that has lost its picture or its depth."""
         if frame.picture is None or (frame.depth and frame.depth.image_mm is None):
             return False
@@ -115,7 +116,7 @@ class Tracker:
         elif last and follower.is_blocked(frame, last):
             self._state, self._blocked_s = _State.BLOCKED, now_s
         elif last and (found := follower.follow(frame, picture, last)):
-            self._follow(self._with_second_opinion(frame, picture, found), picture, now_s)
+            self._follow(self._rechecked(frame, picture, found), picture, now_s)
         elif found := self._search(frame, picture):
             self._follow(found, picture, now_s)
         elif last:
@@ -139,9 +140,9 @@ class Tracker:
         was_blocked = self._last and frame.time_s - self._blocked_s <= _LOST_S
         return None if found and was_blocked and not found.same_person else found
 
-    def _with_second_opinion(self, frame: Frame, picture: Array, current: Detection) -> Detection:
-        """Search afresh when in doubt. Another person must win twice running, so that one who walks by never does."""
-        if not (self._follower.is_doubtful(current) and self._schedule.allows_second_opinion(frame.time_s)):
+    def _rechecked(self, frame: Frame, picture: Array, current: Detection) -> Detection:
+        """Search afresh if `current` is poor. Another person must win twice running, so a passer-by never does."""
+        if not (self._follower.is_uncertain(current) and self._schedule.allows_recheck(frame.time_s)):
             return current
         candidate = self._follower.find(frame, picture, current, QUARTER_TURNS)
         is_better = candidate is not None and self._follower.is_better(candidate, current)
@@ -150,6 +151,9 @@ class Tracker:
 
 
 def _can_wait_s(before: Detection, after: Detection) -> float:
-    """It goes by the third fastest joint, since one or two may only be the network changing its mind."""
+    """How long the networks can wait, given how fast the member is moving.
+
+    It goes by the third fastest joint, since one or two may only be the network's jitter.
+    """
     moved = np.sort(length(after.pixels - before.pixels))[-3] / after.next_crop.side
     return min(_SMALL_MOVE * (after.skeleton.time_s - before.skeleton.time_s) / (moved + 1e-6), _SLOW_SKIP_S)

@@ -1,4 +1,4 @@
-"""Batches and loss for the body fit, with the faults of real sensors and real clothes added on the way."""
+"""Batches and loss for the body fit, with the faults of real sensors and real clothes added as augmentation."""
 
 from collections.abc import Mapping
 
@@ -53,7 +53,7 @@ class BodyFitBatches:
 
     @torch.no_grad()
     def fit_all(self, model: BodyFit) -> Fit:
-        """The last stage's answer for every sample, as it is."""
+        """Run the model on every sample, with no augmentation, and keep only its last stage."""
         fits = [
             model(z_mm / 1000, clues, scene)
             for z_mm, clues, scene in zip(
@@ -110,7 +110,7 @@ class BodyFitBatches:
         return z_m * scale, clues, torch.cat(setting, dim=-1)[:, 0], truth
 
     def _degraded(self, z_m: Tensor, scene: Tensor) -> Tensor:
-        """Noise, slow warps such as loose cloth and stray light cause, pixels between surfaces, and holes."""
+        """Add noise, slow warps such as loose cloth and stray light cause, pixels between surfaces, and holes."""
         size = len(z_m)
         blobs = functional.interpolate(self._normal(size, 2, 14, 14), PATCH_PX, mode="bilinear")
         strength = self._uniform(size, 4, 1, 1) ** 3
@@ -126,7 +126,10 @@ class BodyFitBatches:
         return noisy * ~(lost | (shiny & floor) | (dark & (z_m > scene[:, 0, None, None] + 1.2)))
 
     def _with_landmark_noise(self, clues: Tensor) -> Tensor:
-        """The colour network errs differently on real people, so its errors here must not be learned by heart."""
+        """Add noise to the landmarks.
+
+        The colour network errs differently on real people, so its errors on simulated ones must not be memorised.
+        """
         size, count, _ = clues.shape
         astray = self._uniform(size, count, 1) < 0.015
         flat = (

@@ -22,7 +22,7 @@ from poses.results import Hold
 
 @dataclass(frozen=True, eq=False)
 class Answer:
-    """Family and pose are None when nobody was found."""
+    """What the kiosk made of one photo. Family and pose are None when nobody was found."""
 
     truth: LabelledFile
     family: Family | None = None
@@ -51,7 +51,7 @@ def confusion(answers: Sequence[Answer]) -> Confusion:
 
 
 def figures(answers: Sequence[Answer]) -> dict[str, float | None]:
-    """Shares from 0 to 1. A photo in which nobody was found counts as wrong."""
+    """The evaluation's metrics, as shares from 0 to 1. A photo in which nobody was found counts as wrong."""
     six = [each for each in answers if each.truth.family not in (None, Family.OTHER)]
     other = [each for each in answers if each.truth.family is Family.OTHER]
     listed = [each for each in answers if each.truth.pose in catalogue()]
@@ -73,7 +73,7 @@ def figures(answers: Sequence[Answer]) -> dict[str, float | None]:
 
 
 def kiosk_figures(answers: Sequence[Answer]) -> dict[str, float | None]:
-    """What only the kiosk has: calibrated chances, scores and cues."""
+    """The metrics that a baseline has no match for: calibration, scores and cues."""
     listed = [each for each in answers if each.truth.pose in catalogue()]
     chances = [
         (classify_photo(resgcn(), each.skeleton).families.max(), each.family is each.truth.family)

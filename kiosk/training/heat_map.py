@@ -9,13 +9,14 @@ from PIL import Image, ImageDraw
 from poses.body.skeleton import Array
 
 _CELL_PX = (124, 56)
-_PAPER, _INK = np.array([247, 249, 249]), np.array([14, 92, 98])
+_LIGHTEST_RGB = np.array([247, 249, 249])
+_DARKEST_RGB = np.array([14, 92, 98])
 
 
 def draw_heat_map(
     path: Path, title: str, rows: Sequence[str], columns: Sequence[str], values: Array, number_format: str
 ) -> None:
-    """Each row is shaded against its own largest value."""
+    """Save a table as a picture. Each row is shaded against its own largest value."""
     width, height = _CELL_PX
     image = Image.new("RGB", (width * (len(columns) + 1) + 20, height * (len(rows) + 2) + 20), "white")
     draw = ImageDraw.Draw(image)
@@ -26,7 +27,7 @@ def draw_heat_map(
         draw.text((width - 10, (row + 0.5) * height), name, "black", anchor="rm", font_size=16)
         for column, number in enumerate(numbers, start=1):
             depth = number / max(numbers.max(), 1e-9)
-            shade = tuple((_PAPER + depth * (_INK - _PAPER)).astype(int).tolist())
+            shade = tuple((_LIGHTEST_RGB + depth * (_DARKEST_RGB - _LIGHTEST_RGB)).astype(int).tolist())
             draw.rectangle((column * width, row * height, (column + 1) * width - 3, (row + 1) * height - 3), shade)
             centre = (column + 0.5) * width, (row + 0.5) * height
             draw.text(

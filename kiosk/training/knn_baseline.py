@@ -19,7 +19,7 @@ _NEIGHBOURS = 5
 def nearest_neighbour_answers(
     answers: Sequence[Answer], joints: Array, poses: Sequence[str], families: Sequence[Family | None]
 ) -> list[Answer]:
-    """The open recipe, on the same skeletons: a vote of the five nearest, with place, size and heading removed."""
+    """Classify the same skeletons by a vote of the five nearest, with place, size and heading removed."""
 
     def features(bodies: Array) -> Array:
         return (

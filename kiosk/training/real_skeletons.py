@@ -22,7 +22,10 @@ _CLEAR_SHARE = 0.85
 
 
 def skeletons_of(path: Path) -> Array:
-    """The best skeleton first, then others with errors of their own. (n, joints, 3); empty when nobody holds a pose."""
+    """A file's skeletons: the best first, then others with errors of their own.
+
+    (n, joints, 3); empty when nobody holds a pose.
+    """
     with contextlib.closing(open_file(path)) as source:
         with path.open("rb") as file:
             cached = (

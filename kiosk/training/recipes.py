@@ -52,13 +52,16 @@ def train_body_fit(samples: Mapping[str, Array], run: Run) -> BodyFit:
 
 
 def examples_from(samples: Mapping[str, Array]) -> list[Examples]:
-    """The samples' skeletons, with those that depth gives made by the kiosk's own body fit."""
+    """Turn simulated samples into the ResGCN's examples. Skeletons with depth come from the kiosk's own body fit."""
     model = torch_modules.body_fit().to(best_device())
     return simulated_examples(samples, BodyFitBatches(samples, best_device()).fit_all(model).stages[-1].cpu().numpy())
 
 
 def train_resgcn(simulated: Sequence[Examples], real: Sequence[Labelled], run: Run, design: Design = N51) -> ResGCN:
-    """With too few real files to calibrate on, simulated skeletons are kept back instead."""
+    """Train the ResGCN and calibrate its probabilities.
+
+    With too few real files to calibrate on, simulated skeletons are kept back instead.
+    """
     torch.manual_seed(run.seed)
     sources, kept_back = list(simulated), list(real[::_CALIBRATION_EVERY])
     if len(kept_back) >= _ENOUGH_TO_CALIBRATE:
@@ -85,7 +88,7 @@ def train_resgcn(simulated: Sequence[Examples], real: Sequence[Labelled], run: R
 
 
 def train_phases(run: Run) -> PhaseLabeller:
-    """Small enough for any CPU."""
+    """Train the phase labeller, which is small enough for any CPU."""
     torch.manual_seed(run.seed)
     model = PhaseLabeller()
     run.fit(model, partial(PhaseBatches(*simulated_practices(_PRACTICES, run.seed)).loss, model))

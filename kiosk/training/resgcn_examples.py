@@ -10,12 +10,17 @@ from poses.body.skeleton import Array, add_midline, mirror_joints
 from poses.families import Family
 from poses.recognition.similarity import difference_deg
 
-# Shares of every batch.
-_REAL, _COLOUR, _DEPTH, _EXACT = 0.3, 0.47, 0.13, 0.1
+# Each source's share of every batch.
+_REAL_SHARE = 0.3  # real people
+_COLOUR_SHARE = 0.47  # simulated, and tracked in colour alone
+_DEPTH_SHARE = 0.13  # simulated, and tracked with depth
+_EXACT_SHARE = 0.1  # simulated, with the true joints
 # Below this the colour network has mostly lost the body, and its skeleton teaches nothing.
 _USABLE_QUALITY = 0.5
-# Each real file gives this many examples: the tracker's answer thrice, and single sightings for the rest.
-_FROM_EACH_FILE, _MERGED = 8, 3
+# Each real file gives this many examples.
+_FROM_EACH_FILE = 8
+# This many of a file's examples are its best skeleton. The rest are drawn at random from all of its skeletons.
+_BEST_COPIES = 3
 _COMPARED_A_POSE = 40
 _MUCH_NEARER_DEG = 5.0
 
@@ -27,7 +32,7 @@ def is_usable_in_colour(samples: Mapping[str, Array]) -> Array:
 
 
 def simulated_examples(samples: Mapping[str, Array], fitted: Array) -> list[Examples]:
-    """`fitted` is the body fit's answer for each sample."""
+    """The samples as examples from colour, from depth and exact. `fitted` is the body fit's answer for each."""
     posed = (samples["slug"] != "") & samples["present"]
 
     def examples(joints: Array, rows: Array, share: float, level: bool) -> Examples:
@@ -36,9 +41,9 @@ def simulated_examples(samples: Mapping[str, Array], fitted: Array) -> list[Exam
 
     to_room = samples["room_from_view"].transpose(0, 2, 1)
     return [
-        examples(samples["colour_joints"], is_usable_in_colour(samples), _COLOUR, level=False),
-        examples(add_midline(fitted @ to_room), posed, _DEPTH, level=True),
-        examples(add_midline(samples["truth"] @ to_room), posed, _EXACT, level=True),
+        examples(samples["colour_joints"], is_usable_in_colour(samples), _COLOUR_SHARE, level=False),
+        examples(add_midline(fitted @ to_room), posed, _DEPTH_SHARE, level=True),
+        examples(add_midline(samples["truth"] @ to_room), posed, _EXACT_SHARE, level=True),
     ]
 
 
@@ -46,14 +51,14 @@ def real_examples(files: Sequence[Labelled], rng: np.random.Generator) -> Exampl
     rows = [
         (joints[index], pose, family)
         for joints, pose, family in files
-        for index in [0] * _MERGED + rng.integers(len(joints), size=_FROM_EACH_FILE - _MERGED).tolist()
+        for index in [0] * _BEST_COPIES + rng.integers(len(joints), size=_FROM_EACH_FILE - _BEST_COPIES).tolist()
     ]
     joints, poses, families = zip(*rows, strict=True)
-    return Examples(np.array(joints), poses, families, _REAL, level=False)
+    return Examples(np.array(joints), poses, families, _REAL_SHARE, level=False)
 
 
 def without_mislabelled(files: Sequence[Labelled], simulated: Examples) -> list[Labelled]:
-    """Web labels are sometimes wrong: a reclined bound angle filed as the seated one, say.
+    """Drop files whose label looks wrong, as web labels can be: a reclined bound angle filed as the seated one, say.
 
     A file is dropped when its pose is one that is simulated, yet it is much more like simulated bodies of another
     family than like any in that pose. Twists are spared, because a single view often hides the turn.
@@ -63,10 +68,10 @@ def without_mislabelled(files: Sequence[Labelled], simulated: Examples) -> list[
     pool, slugs = np.stack([simulated.joints[rows], mirror_joints(simulated.joints[rows])]), slugs[rows]
     families = np.array([str(simulated.families[row]) for row in rows])
 
-    def is_doubted(joints: Array, pose: str, family: Family | None) -> bool:
+    def seems_mislabelled(joints: Array, pose: str, family: Family | None) -> bool:
         if family in (None, Family.TWISTING) or (slugs == pose).sum() < _COMPARED_A_POSE:
             return False
         apart_deg = difference_deg(joints[0], pool).min(axis=0)
         return apart_deg[slugs == pose].min() > apart_deg[families != family].min(initial=180) + _MUCH_NEARER_DEG
 
-    return [file for file in files if not is_doubted(*file)]
+    return [file for file in files if not seems_mislabelled(*file)]

@@ -31,7 +31,7 @@ def shard_paths(folder: Path, numbers: range) -> list[Path]:
 
 
 def make_shards(folder: Path, numbers: range, workers: int) -> Iterator[Path]:
-    """Yields each shard once it exists."""
+    """Make the missing shards in parallel, and yield each shard's path once it exists."""
     jobs = dict(zip(shard_paths(folder, numbers), numbers, strict=True))
     missing = [job for job in jobs.items() if not job[0].is_file()]
     yield from (path for path in jobs if path.is_file())
@@ -44,7 +44,7 @@ def make_shards(folder: Path, numbers: range, workers: int) -> Iterator[Path]:
 
 
 def load_shards(paths: Sequence[Path], names: Sequence[str] | None = None) -> dict[str, Array]:
-    """Every array, or only those named: the depth patches are most of a shard."""
+    """Load and join the shards' arrays. `names` picks some, since the depth patches are most of a shard."""
     shards = []
     for path in paths:
         with np.load(path) as shard:

@@ -13,11 +13,11 @@ from poses.template import Pose, Template
 
 
 class RefusedEdit(ValueError):
-    """The message says why, in words for an instructor."""
+    """An edit that cannot be accepted. The message says why, in words for an instructor."""
 
 
 def apply_edit(template: Template, changes: Mapping[str, Any]) -> Template:
-    """Replace fields of its pose, whose sentences may be as an instructor types them.
+    """Replace fields of a template's pose, whose sentences may be as an instructor types them.
 
     A new check takes its target from the reference.
     """
@@ -39,7 +39,7 @@ def apply_edit(template: Template, changes: Mapping[str, Any]) -> Template:
 
 
 def require_sound(template: Template) -> None:
-    """Every sentence may be said, and the reference passes its own checks."""
+    """Raise `RefusedEdit` unless every sentence may be said and the reference passes its own checks."""
     if found := objections(template.pose):
         raise RefusedEdit(found[0])
     for check in template.pose.checks:

@@ -23,7 +23,7 @@ _SIDE_MARGIN_DEG = 2.0
 
 
 class RefusedTake(ValueError):
-    """The message says why, in words for an instructor."""
+    """A take that cannot become a template. The message says why, in words for an instructor."""
 
     @classmethod
     def as_another_pose(cls, pose: Pose) -> Self:
@@ -31,7 +31,7 @@ class RefusedTake(ValueError):
 
 
 def steadiest_part(take: Sequence[Skeleton]) -> Sequence[Skeleton]:
-    """The stretch in which the joints that are seen move least."""
+    """The part of a take in which the visible joints move least."""
     if len(take) <= _STEADY_READINGS:
         return take
     joints = np.array([skeleton.joints for skeleton in take]) * Skeleton.mean(take).confidence[:, None]
@@ -42,7 +42,10 @@ def steadiest_part(take: Sequence[Skeleton]) -> Sequence[Skeleton]:
 def make_template(
     pose: Pose, takes: Sequence[Sequence[Skeleton]], previous: Template | None = None, scales: ErrorScales | None = None
 ) -> Template:
-    """Several takes are averaged. A check that none of them can judge keeps its target from `previous`."""
+    """Make a template from the average of `takes`.
+
+    A check that none of them can judge keeps its target from `previous`.
+    """
     takes = [
         _on_left_side(pose, take, previous.forms if previous else Skeleton.mean(takes[0]).joints[None])
         for take in takes
@@ -79,7 +82,10 @@ def _on_left_side(pose: Pose, take: Sequence[Skeleton], known_forms: Array) -> S
 
 
 def _measure_take(pose: Pose, take: Sequence[Skeleton], scales: ErrorScales | None) -> dict[str, tuple[float, float]]:
-    """By key, the value and its wobble. A value past a limit by no more than its error is set on the limit."""
+    """Measure a take: each probe's value and wobble, by key.
+
+    A value past a limit by no more than its error is set on the limit.
+    """
     measured, moments = measure(pose.probes, Skeleton.mean(take), scales), np.array([each.joints for each in take])
     results = {
         probe.key: (measured[probe.key][0], float(np.nanstd([*probe.value_deg(moments), measured[probe.key][0]])))
@@ -99,11 +105,12 @@ def _measure_take(pose: Pose, take: Sequence[Skeleton], scales: ErrorScales | No
 
 
 def as_body(joints: Array) -> Body:
+    """Joints as a template stores them: centred on the pelvis, and rounded."""
     return tuple(map(tuple, (joints - joints[Joint.PELVIS]).round(4).tolist()))
 
 
 def _require_seen(body: Skeleton) -> None:
-    """A side view always hides the far limbs, so one of each pair is enough."""
+    """Refuse a take that shows neither of a pair of joints. One is enough, as a side view hides the far limbs."""
     for left, right in zip(CORE_JOINTS[::2], CORE_JOINTS[1::2], strict=True):
         if not (body.seen[left] or body.seen[right]):
             part = left.name.partition("_")[2].lower()

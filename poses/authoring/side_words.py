@@ -1,4 +1,4 @@
-"""Turns the "left" and "right" that an instructor types into slots, and back. It is done once, as they are saved."""
+"""Turns the "left" and "right" that an instructor types into slots, and back. It is done once, on saving."""
 
 import re
 from collections.abc import Callable

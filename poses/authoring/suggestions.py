@@ -11,37 +11,39 @@ from poses.cautions import Caution
 from poses.recognition.similarity import difference_deg
 from poses.template import Check, Template
 
-_DONORS = 3
+_MOST_SIMILAR = 3
 # Beyond this, another pose's words would make no sense in this one.
 _LIKE_DEG = 40.0
 _TWIN_DEG = 10.0
 _SUPPORTS = [Joint.PELVIS, Joint.LEFT_KNEE, Joint.RIGHT_KNEE, Joint.LEFT_WRIST, Joint.RIGHT_WRIST]
 _ON_FLOOR_M = 0.18
-# The share of the line across the hips and shoulders that lies across the picture: within 30° of either view.
-_FRONT_ON, _SIDE_ON = 0.87, 0.5
+# When more than this share of the line across hips and shoulders points at the camera, a body is within 30° of side on.
+_SIDE_ON_ABOVE = 0.87
+# When less than this share of that line points at the camera, a body is within 30° of front on.
+_FRONT_ON_BELOW = 0.5
 
 
 def facing_of(joints: Array) -> Literal["front", "side", "diagonal"]:
     left = joints[[Joint.LEFT_HIP, Joint.LEFT_SHOULDER]] - joints[[Joint.RIGHT_HIP, Joint.RIGHT_SHOULDER]]
     toward = abs(unit(left.sum(axis=0))[2])
-    return "side" if toward > _FRONT_ON else "front" if toward < _SIDE_ON else "diagonal"
+    return "side" if toward > _SIDE_ON_ABOVE else "front" if toward < _FRONT_ON_BELOW else "diagonal"
 
 
 def most_similar(template: Template, others: Iterable[Template]) -> list[Template]:
-    """The few that are like it at all, likest first."""
+    """The few other templates that resemble this one, closest first."""
     apart = [(min(_apart_deg(template, other)), other) for other in others if other.pose.slug != template.pose.slug]
-    return [other for degrees, other in sorted(apart, key=lambda pair: pair[0])[:_DONORS] if degrees < _LIKE_DEG]
+    return [other for degrees, other in sorted(apart, key=lambda pair: pair[0])[:_MOST_SIMILAR] if degrees < _LIKE_DEG]
 
 
 def twin_of(template: Template, others: Iterable[Template]) -> Template | None:
-    """A pose so like it that free practice could not tell them apart."""
+    """A template so like this one that free practice could not tell them apart, if there is one."""
     return next(
         (other for other in most_similar(template, others) if min(_apart_deg(template, other)) < _TWIN_DEG), None
     )
 
 
 def guessed_cautions(template: Template, others: Iterable[Template]) -> tuple[Caution, ...]:
-    """Whoever should take care in its likest pose, and whoever cannot get down to where it puts a hand, knee or hip."""
+    """Guess a new pose's cautions: those of the most similar pose, and no-floor if a hand, knee or hip is down."""
     cautions = [
         caution for like in most_similar(template, others)[:1] for caution in (*like.pose.skip, *like.pose.care)
     ]
@@ -52,13 +54,16 @@ def guessed_cautions(template: Template, others: Iterable[Template]) -> tuple[Ca
 
 
 def other_side(template: Template) -> Template:
-    """For a take that led with the right. Its checks go, since they were chosen for the body as it was."""
+    """Mirror a template whose take led with the right.
+
+    Its checks are dropped, since they were chosen for the unmirrored body.
+    """
     mirrored = {"reference": as_body(mirror_joints(template.joints)), "targets_deg": {}, "spread_deg": {}}
     return apply_edit(template.model_copy(update=mirrored), {"checks": ()})
 
 
 def suggested_checks(template: Template, others: Iterable[Template]) -> list[Check]:
-    """Checks of like poses that this reference passes, turned to its side. An instructor must still choose."""
+    """Checks of similar poses that this reference passes, turned to its side. An instructor must still choose."""
     found: dict[tuple[str, str], Check] = {}
     for donor in most_similar(template, others):
         as_is, mirrored = _apart_deg(template, donor)
@@ -73,6 +78,6 @@ def suggested_checks(template: Template, others: Iterable[Template]) -> list[Che
 
 
 def _apart_deg(template: Template, other: Template) -> tuple[float, float]:
-    """From the other's left side, and from its right."""
+    """How far a template is from the other's left side, and from its right."""
     left, right = (difference_deg(template.joints, forms).min() for forms in (other.forms, mirror_joints(other.forms)))
     return float(left), float(right)

@@ -1,4 +1,4 @@
-"""What the kiosk must never say, whoever wrote the sentence. It catches wordings, and is no judge of meaning."""
+"""What the kiosk must never say, whoever wrote the sentence. It matches patterns, and cannot judge meaning."""
 
 import re
 
@@ -7,7 +7,7 @@ from poses.side_slots import fill_sides
 from poses.template import SENTENCE_FIELDS, Pose
 
 MAX_CUE_WORDS = 10
-# Telling someone to stop when it hurts makes light of nothing.
+# A warning to stop when it hurts is allowed, although it names pain.
 _WARNING = r"\b(stop|come out|ease off) if (you feel|it|there is) (any |a )?(pain\w*|dizz\w+|hurts|discomfort)"
 
 # A pattern, why it is ruled out, and the family that it is limited to, if any.

@@ -16,7 +16,7 @@ def length(vectors: Array) -> Array:
 
 
 def unit(vectors: Array) -> Array:
-    """Scaled to length one; a zero vector stays zero."""
+    """Scale vectors to length one; a zero vector stays zero."""
     return vectors / np.maximum(length(vectors), 1e-9)[..., None]
 
 

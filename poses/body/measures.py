@@ -14,8 +14,9 @@ from poses.body.geometry import UP, across, angle_deg, dot, length, toward_deg, 
 from poses.body.skeleton import TWINS, Array, Side, mirror_joints
 from poses.body.skeleton import Joint as J
 
-# An arm bent more than this, or further than `_ARM_ELSEWHERE_DEG` from its line, is in another variant.
+# An arm whose elbow angle is under this is bent, as in another variant of the pose.
 _ARM_BENT_DEG = 135.0
+# An arm further than this from its line is in another variant too.
 _ARM_ELSEWHERE_DEG = 50.0
 
 
@@ -68,17 +69,17 @@ def _leftward(body: Array) -> Array:
 
 
 def _facing(body: Array) -> Array:
-    """Level and forward: toward the head of a body that is folded or prone, and the feet of a supine one."""
+    """The level forward direction: toward the head of a folded or prone body, and the feet of a supine one."""
     return np.cross(_leftward(body), UP)
 
 
 def _stance(body: Array) -> Array:
-    """Level, from the back foot to the front one."""
+    """The level direction from the back foot to the front one."""
     return _level(_line(body, J.RIGHT_ANKLE, J.LEFT_ANKLE))
 
 
 def _stride(body: Array) -> Array:
-    """Level, from the front hip to its foot."""
+    """The level direction from the front hip to its foot."""
     return _level(_line(body, J.LEFT_HIP, J.LEFT_ANKLE))
 
 
@@ -109,6 +110,7 @@ def _knee_inward(body: Array, heading: Array) -> Array:
 
 
 def _reaching(body: Array, off_line_deg: Array) -> Array:
+    """`off_line_deg` for an arm that is straight and near its line, and otherwise NaN."""
     straight = elbow_angle(body) > _ARM_BENT_DEG
     return np.where(straight & (abs(off_line_deg) < _ARM_ELSEWHERE_DEG), off_line_deg, np.nan)
 
@@ -127,7 +129,7 @@ def trunk_left(body: Array) -> Array:
 
 @_measure(*_TRUNK)
 def trunk_left_of_hips(body: Array) -> Array:
-    """For twists, in which the shoulders say nothing of where the body faces."""
+    """The trunk's lean toward the left hip. For twists, in which the shoulders do not show where the body faces."""
     return toward_deg(_trunk(body), _level(_hips(body)))
 
 
@@ -148,20 +150,20 @@ def trunk_to_front_foot(body: Array) -> Array:
 
 @_measure(*_TRUNK)
 def trunk_inside_stance(body: Array) -> Array:
-    """Off the line between the feet, toward the front foot's big toe."""
+    """The trunk's lean off the line between the feet, toward the front foot's big toe."""
     return toward_deg(_trunk(body), np.cross(_stance(body), UP))
 
 
 @_measure(*_TRUNK)
 def trunk_left_of_legs(body: Array) -> Array:
-    """For a body lying straight."""
+    """The trunk's bend to the left of the legs' line, for a body lying straight."""
     legs = _line(body, J.PELVIS, J.LEFT_ANKLE) + _line(body, J.PELVIS, J.RIGHT_ANKLE)
     return toward_deg(_trunk(body), np.cross(UP, _level(legs)))
 
 
 @_measure(*_TRUNK)
 def trunk_left_of_shoulders(body: Array) -> Array:
-    """For a body lying twisted, whose shoulders mark the mat's line."""
+    """The trunk's slant toward the left shoulder, for a lying twist, whose shoulders mark the mat's line."""
     return toward_deg(_trunk(body), _level(_shoulders(body)))
 
 
@@ -195,7 +197,7 @@ def hip_high(body: Array) -> Array:
 
 @_measure(J.LEFT_HIP, J.PELVIS, J.RIGHT_HIP)
 def hip_hiked(body: Array) -> Array:
-    """Toward its own shoulder."""
+    """How far the hip is drawn up toward its own shoulder."""
     return toward_deg(_hips(body), _trunk(body))
 
 
@@ -206,7 +208,7 @@ def hips_behind_ankle(body: Array) -> Array:
 
 @_measure(*_LEG)
 def standing_leg_to_head(body: Array) -> Array:
-    """For balances with a level trunk."""
+    """The standing leg's lean toward the head, for balances with a level trunk."""
     return toward_deg(_line(body, J.LEFT_ANKLE, J.LEFT_HIP), _level(_trunk(body)))
 
 
@@ -217,13 +219,13 @@ def lunge_knee_inward(body: Array) -> Array:
 
 @_measure(*_LEG)
 def knee_inward(body: Array) -> Array:
-    """For feet that point where the hips face."""
+    """How far the knee caves in, for feet that point where the hips face."""
     return _knee_inward(body, np.cross(_level(_hips(body)), UP))
 
 
 @_measure(*_LEG)
 def balance_knee_inward(body: Array) -> Array:
-    """For balances with a level trunk, whose standing foot points toward the head."""
+    """How far the knee caves in, for balances with a level trunk, whose standing foot points toward the head."""
     return _knee_inward(body, _level(_trunk(body)))
 
 
@@ -261,7 +263,7 @@ def thigh_up(body: Array) -> Array:
 
 @_measure(J.LEFT_HIP, J.LEFT_KNEE)
 def thigh_forward(body: Array) -> Array:
-    """From hanging straight down. A kneeling body that leans back from the knees makes it positive."""
+    """The thigh's swing forward from straight down. Kneeling and leaning back from the knees makes it positive."""
     return _swing_deg(_thigh(body), -UP, _facing(body))
 
 
@@ -287,13 +289,13 @@ def thigh_above_other(body: Array) -> Array:
 
 @_measure(J.NECK, J.HEAD)
 def head_forward(body: Array) -> Array:
-    """The ears off the trunk's line, toward the chest."""
+    """How far the ears are off the trunk's line, toward the chest."""
     return _swing_deg(_neck(body), _trunk(body), _chest(body))
 
 
 @_measure(J.NECK, J.HEAD)
 def head_off_floor(body: Array) -> Array:
-    """From the hips to the ears, so that lifted shoulders count too."""
+    """The slope up from mid-spine to the ears, so that lifted shoulders count too."""
     return toward_deg(_line(body, J.MID_SPINE, J.NECK) + _neck(body), UP)
 
 
@@ -319,7 +321,7 @@ def wrist_forward(body: Array) -> Array:
 
 @_measure(*_ARM)
 def arm_overhead(body: Array) -> Array:
-    """Wrist, shoulder and hip: 180 in line, and less with the arm toward the chest."""
+    """The angle of wrist, shoulder and hip: 180 in line, and less with the arm toward the chest."""
     return 180 - _swing_deg(_line(body, J.LEFT_SHOULDER, J.LEFT_WRIST), _trunk(body), _chest(body))
 
 

@@ -18,7 +18,7 @@ _FLAT_WEIGHT = 1.5
 _AIM_WEIGHT = 30.0
 _HINGE_WEIGHT = 10.0
 _STEPS = 30
-_NUDGE = 1e-4
+_DIFFERENCE_STEP = 1e-4
 # Below this bend a limb's two directions no longer say which way its hinge faces.
 _STRAIGHT_DEG = 20.0
 # The collar bone lifts by this share of the arm's rise.
@@ -37,7 +37,7 @@ class Aim:
 class _Limb:
     key: str
     upper: int  # the lower segment is two on, and the hand or foot four
-    rest: Array  # where it points in the T
+    rest: Array  # where it points in the T-pose
     hinge: Array  # the axis about which it bends
 
 
@@ -77,7 +77,7 @@ _BASIS, _STIFFNESS = _freedoms()
 
 
 def pose_body(shape: Shape, body: Proportions, aims: Sequence[Aim] = (), shrug: float = 1.0) -> Posture:
-    """Damped least squares from a first guess. The last unknown is the height of the hips."""
+    """Fit `body` to `shape`, by damped least squares from a first guess. The last unknown is the hips' height."""
     directions = {limb.key: _directions(shape.angles_deg[limb.key]) for limb in _LIMBS}
     guess = _first_guess(shape, directions, shrug).grounded(body)
 
@@ -86,15 +86,15 @@ def pose_body(shape: Shape, body: Proportions, aims: Sequence[Aim] = (), shrug: 
         return Posture(turns, guess.position + unknowns[..., -1:] * UP)
 
     def errors(unknowns: Array) -> Array:
-        misfit = _misfit(posture(unknowns), body, shape, directions, aims)
-        return np.concatenate([misfit, unknowns[:, :-1] * _STIFFNESS], axis=1)
+        residuals = _residuals(posture(unknowns), body, shape, directions, aims)
+        return np.concatenate([residuals, unknowns[:, :-1] * _STIFFNESS], axis=1)
 
     unknowns = np.zeros(len(_BASIS) + 1)
     identity = np.eye(len(unknowns))
     dampings = np.array([0.01, 0.3, 3.0, 30.0, 300.0])[:, None, None] * identity
     for _ in range(_STEPS):
-        probed = errors(np.vstack([unknowns, unknowns + _NUDGE * identity]))
-        slopes = (probed[1:] - probed[0]) / _NUDGE
+        probed = errors(np.vstack([unknowns, unknowns + _DIFFERENCE_STEP * identity]))
+        slopes = (probed[1:] - probed[0]) / _DIFFERENCE_STEP
         steps = np.linalg.solve(slopes @ slopes.T + dampings, -(slopes @ probed[0])[None, :, None])[..., 0]
         costs = (errors(unknowns + steps) ** 2).sum(axis=1)
         gain = (probed[0] ** 2).sum() - costs.min()
@@ -114,7 +114,7 @@ def _directions(angles_deg: Array) -> Array:
 
 
 def _bend(angles_deg: Array) -> Rotation:
-    """Forward, then to the left, then turned to the left about the part's own length."""
+    """The rotation that bends a part forward, then to the left, then turns it left about its own length."""
     return Rotation.from_euler("XZY", angles_deg * [1, -1, 1], degrees=True)
 
 
@@ -147,7 +147,7 @@ def _first_guess(shape: Shape, directions: dict[str, Array], shrug: float) -> Po
     return Posture(turns, np.zeros(3))
 
 
-def _misfit(
+def _residuals(
     posture: Posture, body: Proportions, shape: Shape, directions: dict[str, Array], aims: Sequence[Aim]
 ) -> Array:
     """Everything that the fit drives toward zero, for a batch of postures. (batch, n)."""

@@ -50,7 +50,7 @@ class Proportions:
 
     @classmethod
     def from_left_half(cls, points: Mapping[str, ArrayLike]) -> Self:
-        """From named points on the midline and the left side; `AVERAGE_BODY` shows the names."""
+        """Build from named points on the midline and the left side; `AVERAGE_BODY` shows the names."""
 
         def pairs(*names: str) -> list[Array]:
             return [np.array(points[name]) * flip for name in names for flip in (1, _FLIP_X)]
@@ -114,7 +114,7 @@ class Posture:
         return type(self)(self.turns[..., _SEGMENT_TWINS, :] * -_FLIP_X, self.position * _FLIP_X)
 
     def placed(self, heading_rad: float, offset: Array | float = 0.0) -> Self:
-        """Turned about the vertical through the room's origin, then moved."""
+        """This posture turned about the vertical through the room's origin, then moved."""
         turn = Rotation.from_rotvec([0, heading_rad, 0])
         turns = self.turns.copy()
         turns[..., 0, :] = (turn * Rotation.from_rotvec(turns[..., 0, :])).as_rotvec()
@@ -129,7 +129,7 @@ class Posture:
         return type(self)(turns, self.position + shares[:, None] * (other.position - self.position))
 
     def grounded(self, body: Proportions) -> Self:
-        """Raised or lowered until its lowest part rests on the floor."""
+        """This posture raised or lowered until its lowest part rests on the floor."""
         lowest = clearances_m(self.joints(body), body).min(axis=-1)
         return type(self)(self.turns, self.position - lowest[..., None] * [0, 1, 0])
 

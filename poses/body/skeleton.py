@@ -1,4 +1,4 @@
-"""The one joint set that every stage of the product speaks."""
+"""The joint set and the skeleton that every stage of the product shares."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +14,10 @@ OTHER_SIDE: dict[Side, Side] = {"left": "right", "right": "left"}
 
 
 class Joint(IntEnum):
-    """Limb joints are centres of rotation. `HEAD` is the tip of the nose, so it shows where the face points."""
+    """The skeleton's joints.
+
+    Limb joints are centres of rotation. `HEAD` is the tip of the nose, so it shows where the face points.
+    """
 
     PELVIS = 0
     MID_SPINE = 1
@@ -127,7 +130,7 @@ class Skeleton:
 
     @classmethod
     def mean(cls, skeletons: Sequence[Self]) -> Self:
-        """One still body from several moments of it. A joint's place rests on the moments that saw it best."""
+        """Average several skeletons of one still body, weighting each joint by its confidence."""
         confidence = np.array([skeleton.confidence for skeleton in skeletons])
         weights = confidence[..., None] + 1e-3
         joints = (np.array([skeleton.joints for skeleton in skeletons]) * weights).sum(axis=0) / weights.sum(axis=0)

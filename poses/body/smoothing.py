@@ -1,4 +1,4 @@
-"""Makes one member's skeletons agree over time: sides stay put, holds are smooth, and bones keep their length."""
+"""Smooths one member's skeletons over time: undoes left-right swaps, filters jitter, and keeps bones' lengths."""
 
 from dataclasses import replace
 
@@ -7,18 +7,22 @@ import numpy as np
 from poses.body.geometry import length
 from poses.body.skeleton import JOINT_COUNT, PARENTS, TWINS, Array, Joint, Skeleton, add_midline
 
-# A low-pass filter whose cut-off rises as a joint pulls away from it, so holds are smooth and moves do not lag.
+# The low-pass filter's cut-off for a joint at rest, which keeps holds smooth.
 _STILL_HZ = 0.4
+# The cut-off rises this fast with the pull, a joint's offset from its filtered place, so that moves do not lag.
 _HZ_PER_M = 250.0
+# The cut-off with which the pull itself is filtered.
 _PULL_HZ = 2.5
 # A pull of less than this is mostly the tracker's noise.
 _NOISE_M = 0.012
-# A swap is a jump of at least this much, that exchanging left and right would all but remove.
+# A left-right swap makes the joints jump by at least this much.
 _SWAP_JUMP_M = 0.12
+# A jump is a swap when exchanging left and right leaves less than this share of it.
 _SWAP_LEFT_OVER = 0.45
-# Undoing a swap goes on only until the tracker has said the new thing for as long as the old, or this long.
+# A swap is undone only until it has lasted as long as the sides before it did, and for at most this long.
 _SWAP_MEMORY_S = 3.0
-_UPPER, _LOWER = np.arange(Joint.LEFT_EAR, Joint.LEFT_HIP), np.arange(Joint.LEFT_HIP, JOINT_COUNT)
+_UPPER_BODY = np.arange(Joint.LEFT_EAR, Joint.LEFT_HIP)
+_LOWER_BODY = np.arange(Joint.LEFT_HIP, JOINT_COUNT)
 # (2, 2, 2): upper and lower bones, of arms and legs, left and right. Each is named by its far joint.
 _LIMB_BONES = np.array([[Joint.LEFT_ELBOW, Joint.LEFT_KNEE], [Joint.LEFT_WRIST, Joint.LEFT_ANKLE]])[..., None] + [0, 1]
 _LENGTH_MEMORY = 300.0
@@ -32,7 +36,7 @@ class Smoother:
         self._bone_sums, self._bone_weights = np.zeros((2, 2)), np.zeros((2, 2))
 
     def __call__(self, skeleton: Skeleton) -> tuple[Skeleton, Array]:
-        """The steadied skeleton, and for each of its joints which of the given ones it came from."""
+        """Return the smoothed skeleton, and for each of its joints the index of the input joint that it came from."""
         order = np.arange(JOINT_COUNT)
         if self._last is not None:
             step_s = max(skeleton.time_s - self._last.time_s, 1e-3)
@@ -45,7 +49,7 @@ class Smoother:
 
     def _unswapped(self, joints: Array, before: Array, step_s: float) -> Array:
         order = np.arange(JOINT_COUNT)
-        for number, half in enumerate((_UPPER, _LOWER)):
+        for number, half in enumerate((_UPPER_BODY, _LOWER_BODY)):
             as_is, swapped = (length(joints[rows] - before[half]).mean() for rows in (half, TWINS[half]))
             is_swap = as_is > _SWAP_JUMP_M and swapped < _SWAP_LEFT_OVER * as_is
             self._agreed_s[number] = min(self._agreed_s[number] + (-step_s if is_swap else step_s), _SWAP_MEMORY_S)

@@ -27,8 +27,8 @@ _PAIRS = {
 }
 # How much people differ in each angle, against a looseness of one.
 _SPREAD = {"pelvis": (1, 0.4, 0.6), "spine": (1.3, 0.6, 0.8), "head": (2, 1, 2.5), "arm": 1.8, "ankle": 3, "sole": 2}
-# Past this share of the way to the easier form, the body lets go of what only the full form holds.
-_LETS_GO = 0.2
+# Past this share of the way to the easier form, a shape takes that form's floor contacts and touches.
+_EASIER_CONTACTS_SHARE = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ class Shape:
     touches: tuple[tuple[str, str, float], ...] = ()
 
     def changed(self, table: Mapping[str, Any]) -> Self:
-        """With the keys of a stance's table, or of one of its variants, laid over it."""
+        """This shape with the keys of a stance's table, or of one of its variants, laid over it."""
         angles = dict(self.angles_deg)
         for key, (single, mirror) in _PAIRS.items():
             if key in table:
@@ -60,10 +60,10 @@ class Shape:
 
     def toward(self, other: Self, share: float) -> Self:
         angles = {key: value + share * (other.angles_deg[key] - value) for key, value in self.angles_deg.items()}
-        return replace(other if share > _LETS_GO else self, angles_deg=angles)
+        return replace(other if share > _EASIER_CONTACTS_SHARE else self, angles_deg=angles)
 
     def loosened(self, rng: np.random.Generator, looseness_deg: float) -> Self:
-        """As one person might do it: every angle off by a random amount."""
+        """This shape as one person might do it, with every angle off by a random amount."""
         angles = {}
         for key, value in self.angles_deg.items():
             spread = np.array(_SPREAD.get(key.rpartition("_")[2], 1))
@@ -94,11 +94,11 @@ class Stance:
         return cls(slug, family and Family(family), camera_deg, spread, full, eased, variants, shown)
 
     def shape(self, ease: float = 0.0, variant: int | None = None) -> Shape:
-        """`ease` runs from 0, the full pose, to 1, its easier form."""
+        """The shape of this stance, or of a variant. `ease` runs from 0, the full pose, to 1, its easier form."""
         shape = self.full.toward(self.easier, ease)
         return shape if variant is None else shape.changed(self.variants[variant])
 
 
 def _each_side(part: str) -> tuple[str, ...]:
-    """A plural, such as "knees", stands for the left and the right one."""
+    """Expand a plural, such as "knees", to the left and the right one."""
     return (f"left_{part[:-1]}", f"right_{part[:-1]}") if part.endswith("s") and part != "pelvis" else (part,)

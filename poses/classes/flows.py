@@ -13,7 +13,8 @@ from poses.template import FrozenModel, Pose, Slug
 # Time to hear the way out of one pose and into the next, and to get there.
 CHANGE_S = 14
 MOST_STEPS = 60
-SHORTEST_STEP_S, LONGEST_STEP_S = 10, 600
+SHORTEST_STEP_S = 10
+LONGEST_STEP_S = 600
 _Seconds = Annotated[int, Field(ge=SHORTEST_STEP_S, le=LONGEST_STEP_S)]
 
 
@@ -37,7 +38,10 @@ class Step:
 
     @property
     def way_in(self) -> list[str]:
-        """An easier form with no way in of its own has its cue before and after the full pose's."""
+        """The sentences that lead into the pose.
+
+        An easier form with no way in of its own has its cue before and after the full pose's.
+        """
         pose, sentences = self.pose, [self.pose.enter]
         if self.easier:
             sentences = [pose.enter_easier] if pose.enter_easier else [pose.easier, pose.enter, pose.easier]

@@ -60,6 +60,6 @@ def steps_for(pose: Pose, hold_s: int, cautions: Collection[Caution] = ()) -> li
 
 
 def is_worth_offering(flow: Flow, steps: Sequence[Step]) -> bool:
-    """Whether at least half of its poses are left in `steps`, so that it still deserves its name."""
+    """Whether at least half of a flow's poses are left in `steps`, so that it still deserves its name."""
     written = {slug for slug, _ in flow.steps}
     return bool(steps) and 2 * len(written & {step.pose.slug for step in steps}) >= len(written)

@@ -20,9 +20,12 @@ _JOINT_ENDINGS = {
     Part.KNEE: ("{limb}_KNEE",),
     Part.FOOT: ("{limb}_ANKLE", "HEEL"),
 }
-_NUDGE_M, _PLANTED_M = 0.01, 0.12
+# Each joint is moved this far to find how it changes the measure.
+_NUDGE_M = 0.01
+# A hand this near the floor is planted, and gets no arrow.
+_PLANTED_M = 0.12
 # A part that turns the measure by less than this share of what the best part does is not what the cue is about.
-_TELLING_SHARE = 0.3
+_LEAST_EFFECT_SHARE = 0.3
 
 
 class Arrow(NamedTuple):
@@ -31,7 +34,7 @@ class Arrow(NamedTuple):
 
 
 def correction_arrow(check: Check, joints: Array) -> Arrow | None:
-    """The way that the check's part can shrink the fault fastest. None if it has no part that can."""
+    """The direction in which moving the check's part shrinks the fault fastest. None if it has no part that can."""
     if check.moves is None:
         return None
     nudges = _NUDGE_M * np.eye(JOINT_COUNT * 3).reshape(-1, JOINT_COUNT, 3)
@@ -40,7 +43,7 @@ def correction_arrow(check: Check, joints: Array) -> Arrow | None:
     endings = tuple(name.format(limb=check.limb.upper()) for name in _JOINT_ENDINGS[check.moves])
     part = [joint for joint in Joint if joint.name.endswith(endings)]
     pull = pulls[part].sum(axis=0)
-    if length(pull) <= _TELLING_SHARE * length(pulls).max():
+    if length(pull) <= _LEAST_EFFECT_SHARE * length(pulls).max():
         return None
     lit = [joint for joint in part if joint in check.joints]
     joint = min(lit, key=lambda joint: (joint > Joint.HEAD, -length(pulls[joint])), default=None)

@@ -16,8 +16,9 @@ MAX_ERROR_DEG = 8.0
 # A fault is spoken only when it is past its limit by this many errors.
 _ERRORS_PAST_LIMIT = 1.3
 _PLAIN_FAULT_DEG = 7.0
-# Points lost on the way from the target to the limit, and for each degree beyond it.
+# Points lost on the way from the target to the limit.
 _POINTS_AT_LIMIT = 3.0
+# Points lost for each degree beyond the limit.
 _POINTS_A_DEGREE = {Priority.JOINT: 2.2, Priority.BASE: 1.8, Priority.TRUNK: 1.8, Priority.ARMS: 1.3}
 _CORE_SEEN = 0.5
 _KNEES = [Joint.LEFT_KNEE, Joint.RIGHT_KNEE]
@@ -45,12 +46,15 @@ class Finding:
 
     @property
     def can_wait(self) -> bool:
-        """A slight fault may be only the shadow of a plain one nearby. One that protects a joint never waits."""
+        """Whether the fault is slight enough to be spoken after the others.
+
+        A slight fault may be only a side effect of a plain one nearby. One that protects a joint never waits.
+        """
         return self.check.priority is not Priority.JOINT and self.excess_deg < max(_PLAIN_FAULT_DEG, 2 * self.error_deg)
 
     @property
     def points_lost(self) -> float:
-        """The member has the benefit of one error's doubt."""
+        """What this finding costs. One measurement error is allowed in the member's favour."""
         room_deg = max(self.check.sign * (self.check.limit_deg - self.target_deg), 1.0)
         past_deg = self.excess_deg - self.error_deg
         inside = min(max(1 + past_deg / room_deg, 0), 1)
@@ -64,16 +68,16 @@ class Grade:
 
     @property
     def score(self) -> float | None:
-        """None when too little could be seen."""
+        """Alignment from 0 to 100, or None when too little could be seen."""
         return _score(self.findings) if self.findings else None
 
     def for_easier_form(self) -> Self:
-        """An easier form may put the arms anywhere, as on the hips or a chair."""
+        """This grade without its arm checks: an easier form may put the arms anywhere, as on the hips or a chair."""
         return replace(self, findings=tuple(each for each in self.findings if each.check.priority is not Priority.ARMS))
 
     @property
     def part_scores(self) -> dict[str, float]:
-        """For each of legs, trunk, arms and head that has a check that could be judged."""
+        """A score for each of legs, trunk, arms and head that has a check that could be judged."""
         parts = [_part(finding.check) for finding in self.findings]
         return {
             part: _score(each for each, its in zip(self.findings, parts, strict=True) if its == part) for part in parts
@@ -92,7 +96,7 @@ class Grade:
 def measure(
     probes: Iterable[Probe], skeleton: Skeleton, scales: ErrorScales | None = None
 ) -> dict[str, tuple[float, float]]:
-    """By key, the value and error of everything that this skeleton shows well enough to judge."""
+    """The value and error, by key, of each probe that this skeleton shows well enough to judge."""
     usable = [probe for probe in probes if skeleton.has_depth or not probe.needs_depth]
     results = values_and_errors(usable, skeleton, scales or {})
     return {key: (value, error_deg) for key, (value, error_deg) in results.items() if error_deg <= MAX_ERROR_DEG}
@@ -117,7 +121,7 @@ def grade(template: Template, skeleton: Skeleton, side: Side = "left", scales: E
 
 
 def _score(findings: Iterable[Finding]) -> float:
-    """A check costs as much as its worst finding."""
+    """Turn findings into a score from 0 to 100. A check costs as much as its worst finding."""
     lost = {finding.check.name: finding.points_lost for finding in sorted(findings, key=lambda each: each.points_lost)}
     return float(100 * np.exp(-sum(lost.values()) / 100))
 

@@ -1,6 +1,6 @@
 """How far off a measurement may be, given the source and the view.
 
-A skeleton is shaken by its tracker's errors, and a measure's spread over the shaken copies foretells its error. So
+A skeleton is perturbed by its tracker's errors, and a measure's spread over the copies forecasts its error. So
 a webcam can judge a lean across the picture, but not a knee that caves toward it, and nobody has to list the
 cases. That forecast is then scaled by the errors that were measured for the check.
 """
@@ -25,18 +25,23 @@ _JOINT_NOISE, _PITCH_NOISE, _SLANT_NOISE = _NOISE[:, :-1], _NOISE[:, -1, 2], _NO
 
 # With depth: each axis's share of a joint's expected error.
 _DEPTH_AXIS_SHARE = 0.55
-# Without: errors across the picture and along the line of sight, in trunk lengths.
+# Without depth: errors across the picture and along the line of sight, in trunk lengths.
 _COLOUR_TRUNKS = np.where(ON_LIMB[:, None], [0.03, 0.03, 0.17], [0.025, 0.025, 0.05])
 # The colour network's z errs smoothly too: the whole body slants toward the camera, along x and along y.
 _COLOUR_SLANT = np.array([[0.12], [0.18]])
-# How far from level the camera may be without our knowing, as (without depth, with its IMU).
-_PITCH_DEG, _ROLL_DEG = (6.0, 0.7), (3.0, 0.7)
+# How far the camera may tip up or down without our knowing, as (without depth, with its IMU).
+_PITCH_DEG = (6.0, 0.7)
+# How far it may roll without our knowing, as (without depth, with its IMU).
+_ROLL_DEG = (3.0, 0.7)
 # Errors were measured on simulated bodies. No real joint is known better than this.
 _LEAST_ERROR_DEG = 2.0
 
 
 def forecast(probes: Iterable[Probe], skeleton: Skeleton) -> dict[str, tuple[float, float, float]]:
-    """By key, for each probe that is seen and applies: its value, its error from the joints, and that from roll."""
+    """Forecast the errors of each probe that is seen and applies.
+
+    By key: its value, its error from the joints, and its error from the camera's roll.
+    """
     bodies, results = _perturbed(skeleton), {}
     for key, probe in {probe.key: probe for probe in probes}.items():
         if skeleton.seen[list(probe.joints)].all():

@@ -25,7 +25,7 @@ _LINES = (
 LINE_STARTS, LINE_ENDS, _WEIGHTS = map(np.array, zip(*_LINES, strict=True))
 _TURNS = yaw_matrix(np.radians(np.arange(0, 360, 10)))
 # How much each axis counts, with depth and without.
-_TRUSTED = {True: np.ones(3), False: np.array([1, 1, 0.4])}
+_AXIS_WEIGHTS = {True: np.ones(3), False: np.array([1, 1, 0.4])}
 _HIDDEN_WEIGHT = 0.25
 _OWN_Z_SHARE = 0.25
 
@@ -40,7 +40,7 @@ def heading_rad(joints: Array, target: Array) -> Array:
 
 
 def difference_deg(joints: Array, target: Array) -> Array:
-    """The mean angle between their limbs, once turned to face the same way. Either may be a batch."""
+    """The mean angle between two bodies' limbs, once turned to face the same way. Either may be a batch."""
     turned = line_directions(joints) @ np.swapaxes(yaw_matrix(heading_rad(joints, target)), -1, -2)
     return np.average(angle_deg(turned, line_directions(target)), axis=-1, weights=_WEIGHTS)
 
@@ -49,16 +49,19 @@ class Gallery:
     """Known bodies at every heading, to compare with what a camera sees."""
 
     def __init__(self, bodies: Array) -> None:
-        """(..., joints, 3)."""
+        """Turn `bodies` (..., joints, 3) to every heading."""
         turned = line_directions(bodies)[..., None, :, :] @ _TURNS
-        self._directions = {depth: unit(turned * scale).astype(np.float32) for depth, scale in _TRUSTED.items()}
+        self._directions = {depth: unit(turned * scale).astype(np.float32) for depth, scale in _AXIS_WEIGHTS.items()}
 
     def difference_deg(self, skeleton: Skeleton) -> Array:
-        """As the function of that name, but hidden limbs, and a z that no depth measured, count for little."""
+        """The mean limb angle to each body, at its best heading.
+
+        Hidden limbs, and a z that no depth measured, count for little.
+        """
         return self.by_heading_deg(skeleton).min(axis=-1)
 
     def by_heading_deg(self, skeleton: Skeleton) -> Array:
-        seen = unit(line_directions(skeleton.joints) * _TRUSTED[skeleton.has_depth]).astype(np.float32)
+        seen = unit(line_directions(skeleton.joints) * _AXIS_WEIGHTS[skeleton.has_depth]).astype(np.float32)
         known = np.minimum(skeleton.confidence[LINE_STARTS], skeleton.confidence[LINE_ENDS])
         weights = _WEIGHTS * (known + _HIDDEN_WEIGHT)
         cosines = np.einsum("...lx,lx->...l", self._directions[skeleton.has_depth], seen)
@@ -66,7 +69,7 @@ class Gallery:
 
 
 def with_likely_z(skeleton: Skeleton, forms: Array) -> Skeleton:
-    """Without depth, take z mostly from the likest of the pose's `forms`.
+    """Without depth, take z mostly from the closest of the pose's `forms`.
 
     The colour network's own z would bend every direction that a check is measured along.
     """
