@@ -12,7 +12,7 @@ class KioskError(Exception):
     """A fault that a user can mend. The message names the file or device, the cause, and what to do next."""
 
 
-def first_complaint(error: "ValidationError") -> str:
+def first_validation_error(error: "ValidationError") -> str:
     """A validation error's first problem, as "field: message"."""
     first = error.errors()[0]
     return f"{'.'.join(map(str, first['loc'])) or 'the file'}: {first['msg']}"

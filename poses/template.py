@@ -190,7 +190,7 @@ class Template(FrozenModel):
     def joints(self) -> Array:
         return np.array(self.reference)
 
-    def says_the_same_as(self, other: "Template | None") -> bool:
+    def has_same_content(self, other: "Template | None") -> bool:
         """Whether two templates are equal, apart from `version` and `shipped`, which the store sets."""
         return other is not None and self == other.model_copy(update={"version": self.version, "shipped": self.shipped})
 

@@ -161,7 +161,9 @@ class Journeys:
         if isinstance(self._page, Keypad) and self._rng.random() < 0.7:
             return self._sign()
         pose = self._pose if self._rng.random() < 0.5 else self._rng.choice([*POSES, "moving", None])
-        return self._stay(pose, self._rng.choice([0.2, 0.5, 1, 3, 8] if self._page.watches else [0.2, 0.2, 1]))
+        return self._stay(
+            pose, self._rng.choice([0.2, 0.5, 1, 3, 8] if self._page.needs_every_frame else [0.2, 0.2, 1])
+        )
 
     def _swap(self):
         """Someone who looks different may take over the mat at once. Otherwise the room is empty for a while first."""

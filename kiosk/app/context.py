@@ -11,7 +11,7 @@ from kiosk.coach.observation import Observation
 from kiosk.coach.practice_mode import CoachSetup
 from kiosk.coach.practice_session import Whereabouts
 from kiosk.errors import KioskError
-from kiosk.screen.current_page import Display
+from kiosk.screen.current_page import CurrentPage
 from kiosk.screen.pages.page import Action, Page
 from kiosk.store.database import DatabaseTrouble
 from kiosk.store.library import Library
@@ -64,7 +64,7 @@ class AppContext:
         self, voice: Voice, worker: DatabaseWorker, library: Library, camera: LiveCamera | None, home: Action
     ) -> None:
         self.voice, self.worker, self.library, self.camera, self.home = voice, worker, library, camera, home
-        self.display, self.driver, self.guard = Display(Page()), Driver(), Guard()
+        self.display, self.driver, self.guard = CurrentPage(Page()), Driver(), Guard()
         self.on_leaving: Action | None = None  # before the welcome screen comes back
         self.on_confirmed: Action = lambda: None  # when the PIN has been given again
         self._waiting: tuple[Future[Any], Callable[[Any], object]] | None = None

@@ -29,7 +29,8 @@ from poses.classes.flows import Flow
 _UNSAVED = "History is not being saved just now. Please tell the staff."
 _LOST = "The records are lost, so only guests can practise. Staff: run yoga-kiosk restore."
 _DROPPED = "Some history could not be saved. Staff: see Set-up."
-_FAILED = "Sorry, something went wrong. Your practice so far is saved."
+_FAILED = "Sorry, something went wrong."
+_SAVED = "Your practice so far is saved."
 _RETRY_S = 5.0
 # Someone who has just finished, or who keeps walking by, is not welcomed again at once.
 _GREET_AGAIN_S = 60.0
@@ -91,7 +92,7 @@ class KioskApp:
             drew, self._has_just_failed = False, True
             with contextlib.suppress(Exception):  # the same fault may lie in the way of the hold under way
                 self.context.sign_out()
-            self.home(_FAILED)
+            self.home(_FAILED if self.context.worker.warnings else f"{_FAILED} {_SAVED}")
         return drew
 
     def close(self) -> None:

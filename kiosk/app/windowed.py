@@ -79,12 +79,12 @@ def show(app: KioskApp, source: PacedSource, linger_s: float = 0.0, may_restart:
         is_due_a_restart |= may_restart and app.needs_restart
         if app.wants_to_quit or is_due_a_restart:
             source.stopped.set()
-        source.idle = not (page.watches or app.context.is_busy)
+        source.idle = not (page.needs_every_frame or app.context.is_busy)
         troubles = set(app.troubles)
         for trouble in troubles - told:
             print(trouble, file=sys.stderr)
         told = troubles
-        clock.tick(_FPS if page.moves else _RESTING_FPS)
+        clock.tick(_FPS if page.is_animated else _RESTING_FPS)
 
     with ThreadPoolExecutor(1, "tracker") as thread:
         try:

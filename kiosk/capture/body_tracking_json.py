@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from kiosk.capture.frame import Frame
 from kiosk.capture.mounting import MAT_DISTANCE_M
-from kiosk.errors import KioskError, first_complaint
+from kiosk.errors import KioskError, first_validation_error
 from poses.body.geometry import UP, frame_from, length
 from poses.body.skeleton import LANDMARKS, Array, Joint, Skeleton
 
@@ -76,7 +76,7 @@ class BodyTracking:
         try:
             self._export = _read(path)
         except (ValueError, RecursionError) as error:
-            cause = first_complaint(error) if isinstance(error, ValidationError) else error
+            cause = first_validation_error(error) if isinstance(error, ValidationError) else error
             cause = "it is nested too deeply" if isinstance(error, RecursionError) else cause
             raise KioskError(
                 f"{path}: this is not a whole Body Tracking SDK export ({cause}). Export it again."

@@ -19,7 +19,7 @@ class Depth:
 
 
 @dataclass(frozen=True, eq=False)
-class Undecoded:
+class LazyPicture:
     """A picture that is decoded to RGB on first use. Most frames of a hold are never used."""
 
     size: tuple[int, int]
@@ -35,7 +35,7 @@ class Frame:
     """One moment of a source. Times start at 0 and never go back."""
 
     time_s: float
-    picture: Array | Undecoded | None = None  # None if dropped or absent
+    picture: Array | LazyPicture | None = None  # None if dropped or absent
     depth: Depth | None = None
     skeleton: Skeleton | None = None  # from a source that has already tracked the member
     trouble: str | None = None  # why a live camera is giving no pictures just now, in words for the screen
@@ -43,14 +43,14 @@ class Frame:
     @property
     def size(self) -> tuple[int, int] | None:
         """The picture's width and height."""
-        if isinstance(self.picture, Undecoded):
+        if isinstance(self.picture, LazyPicture):
             return self.picture.size
         return None if self.picture is None else (self.picture.shape[1], self.picture.shape[0])
 
     @property
     def colour(self) -> Array | None:
         """The upright RGB picture, (height, width, 3) uint8. None if it is missing or damaged."""
-        return self.picture.rgb if isinstance(self.picture, Undecoded) else self.picture
+        return self.picture.rgb if isinstance(self.picture, LazyPicture) else self.picture
 
     def without_pictures(self) -> "Frame":
         return Frame(self.time_s, trouble=self.trouble)

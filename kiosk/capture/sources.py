@@ -26,11 +26,11 @@ def open_source(name: str | None, wait: bool = False) -> Source:
     With `wait`, a camera need not be there yet.
     """
     hardware = HardwareSettings.load()
-    camera = camera_called(name or hardware.source, hardware.mains_hz)
+    camera = find_camera(name or hardware.source, hardware.mains_hz)
     return LiveCamera(*camera, wait=wait) if camera else open_file(Path(name or ""))
 
 
-def camera_called(name: str, mains_hz: int | None) -> tuple[str, Callable[[], Device]] | None:
+def find_camera(name: str, mains_hz: int | None) -> tuple[str, Callable[[], Device]] | None:
     """A camera's name in messages and a way to open it, or None if `name` is no camera's."""
     if name.lower() == "kinect":
         return KINECT, partial(Kinect, mains_hz)

@@ -8,7 +8,7 @@ import av
 import cv2
 import numpy as np
 
-from kiosk.capture.frame import Frame, Undecoded
+from kiosk.capture.frame import Frame, LazyPicture
 from kiosk.capture.photo import LONGEST_SIDE_PX
 from kiosk.errors import KioskError
 from poses.body.skeleton import Array
@@ -58,7 +58,7 @@ class Video:
                 size = max(round(width * scale), 1), max(round(picture.height * scale), 1)
                 quarter_turns = round(picture.rotation / 90)
                 decode = partial(self._rgb, picture, size, quarter_turns)
-                yield Frame(time_s, Undecoded(size[::-1] if quarter_turns % 2 else size, decode))
+                yield Frame(time_s, LazyPicture(size[::-1] if quarter_turns % 2 else size, decode))
         except av.FFmpegError as error:
             raise self._cut_short(time_s) from error
         if start_s is None or time_s < self.length_s - _CUT_SHORT_S:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kiosk.cli.options_and_output import AsJson, database_path, print_holds, print_json
-from kiosk.cli.progress_bar import working
+from kiosk.cli.progress_bar import progress_bar
 from kiosk.errors import KioskError
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def analyze(
         require_replaceable(report)
     load_all()
     namer, analyses, failed = make_namer(list(templates.values()), pose), [], False
-    with working("Analysing", len(files)) as advance:
+    with progress_bar("Analysing", len(files)) as advance:
         for number, name in enumerate(files):
             analysis = Analysis(name)
             try:
@@ -76,7 +76,7 @@ def track(files: Files) -> None:
 
     load_all()
     failed = False
-    with working("Tracking", len(files)) as advance:
+    with progress_bar("Tracking", len(files)) as advance:
         for number, name in enumerate(files):
             try:
                 with _open_with_progress(name, number, advance) as source:

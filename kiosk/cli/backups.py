@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from kiosk.cli.options_and_output import COMMAND_LINE, Yes, database_path, open_records
-from kiosk.cli.progress_bar import working
+from kiosk.cli.progress_bar import progress_bar
 from kiosk.errors import KioskError
 
 
@@ -35,7 +35,7 @@ def backup(
             typer.confirm(f"{warning} Go ahead?", abort=True)
         if forget:
             store.backups.forget_folder(forget.resolve())
-        with working("Backing up"):
+        with progress_bar("Backing up"):
             print(f"Made and checked {store.backups.make(plan)}")
             if store.erasures.all():
                 store.erasures.purge()
@@ -57,7 +57,7 @@ def restore(
     if file and start_empty:
         raise KioskError("Name a backup or use --start-empty, not both.")
     path = database_path(context)
-    with working("Restoring"):
+    with progress_bar("Restoring"):
         lines = (
             restoring.start_empty(path, COMMAND_LINE) if start_empty else restoring.restore(path, file, COMMAND_LINE)
         )

@@ -8,7 +8,7 @@ import typer
 
 from kiosk.cli.options_and_output import AsJson, has_extra, print_json, print_table, require_extra
 from kiosk.cli.progress_bar import with_progress
-from kiosk.cli.train import real_files
+from kiosk.cli.train import track_labelled_files
 
 if TYPE_CHECKING:
     from kiosk.training.evaluation import Answer
@@ -37,9 +37,9 @@ def evaluate(
     files, namer = list_files(folder), make_namer(starter_templates())
     out.mkdir(parents=True, exist_ok=True)
     answers = [evaluation.answer(file, namer) for file in with_progress(files, "Analysing")]
-    columns = {"kiosk": evaluation.figures(answers) | evaluation.kiosk_figures(answers)}
+    columns = {"kiosk": evaluation.metrics(answers) | evaluation.kiosk_metrics(answers)}
     if baseline:
-        columns |= {name: evaluation.figures(votes) for name, votes in _baselines(answers, baseline).items()}
+        columns |= {name: evaluation.metrics(votes) for name, votes in _baselines(answers, baseline).items()}
     confusion = evaluation.confusion(answers)
     rates = {
         name: [None if value != value else value for value in values.tolist()]
@@ -93,7 +93,7 @@ def _baselines(answers: list["Answer"], folder: Path) -> dict[str, list["Answer"
     from kiosk.training.resgcn_examples import is_usable_in_colour
     from kiosk.training.sample_cache import load_shards, shards_folder
 
-    rows = [(joints[0], pose, family) for joints, pose, family in real_files([folder])]
+    rows = [(joints[0], pose, family) for joints, pose, family in track_labelled_files([folder])]
     pools = {"k-NN": rows}
     if shards := sorted(shards_folder().glob("*.npz")):
         samples = load_shards(shards, ("slug", "present", "quality", "colour_joints"))

@@ -148,7 +148,7 @@ def erase(
     yes: Yes = False,
 ) -> None:
     """Erase a member and their history for good, from the backups too."""
-    from kiosk.cli.progress_bar import working
+    from kiosk.cli.progress_bar import progress_bar
 
     with open_records(context) as store:
         only_in_backups = None if store.members.find(number) else store.erasures.member_in_copies(number)
@@ -156,6 +156,6 @@ def erase(
         if not yes:
             typer.confirm(f"Erase {member.name} and all their history for good?", abort=True)
         store.erasures.erase(member, COMMAND_LINE)
-        with working("Clearing the database and its backups"):
+        with progress_bar("Clearing the database and its backups"):
             store.erasures.purge()
     print("The member is erased, from the backups too. Delete any files that you have exported or copied yourself.")

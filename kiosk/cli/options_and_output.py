@@ -13,7 +13,7 @@ import typer
 
 from kiosk.errors import KioskError
 from kiosk.locations import default_database
-from kiosk.system.atomic_write import written_whole
+from kiosk.system.atomic_write import atomic_write
 
 if TYPE_CHECKING:
     from kiosk.store.store import Store
@@ -57,7 +57,7 @@ def print_json(*rows: object) -> None:
 
 def write_csv(export: Callable[[], Iterable[str]], out: Path | None) -> None:
     """Print a CSV export, or write it to `out`. A file is never replaced, and is readable by its owner alone."""
-    from kiosk.cli.progress_bar import working
+    from kiosk.cli.progress_bar import progress_bar
     from kiosk.staff.exports import BYTE_ORDER_MARK
 
     if out is None:
@@ -65,7 +65,7 @@ def write_csv(export: Callable[[], Iterable[str]], out: Path | None) -> None:
         return
     if out.exists():
         raise KioskError(f"{out} already exists. Choose a new name for the export.")
-    with working("Exporting"), written_whole(out, mode=0o600) as file:
+    with progress_bar("Exporting"), atomic_write(out, mode=0o600) as file:
         file.writelines(piece.encode() for piece in chain([BYTE_ORDER_MARK], export()))
     print(f"Wrote {out}.")
 

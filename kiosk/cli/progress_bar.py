@@ -9,7 +9,7 @@ _Item = TypeVar("_Item")
 
 
 @contextlib.contextmanager
-def working(description: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
+def progress_bar(description: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
     """Show a progress bar while the block runs. Yields a function that takes how much of `total` is done."""
     if not sys.stderr.isatty():
         yield lambda _: None
@@ -27,7 +27,7 @@ def working(description: str, total: float | None = None) -> Iterator[Callable[[
 
 
 def with_progress(items: Iterable[_Item], description: str, total: int | None = None) -> Iterator[_Item]:
-    with working(description, len(items) if isinstance(items, Sized) else total) as advance:
+    with progress_bar(description, len(items) if isinstance(items, Sized) else total) as advance:
         for done, item in enumerate(items):
             advance(done)
             yield item

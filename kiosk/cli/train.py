@@ -57,7 +57,7 @@ def train(
     if samples:
         require_extra("sim")
     out.mkdir(parents=True, exist_ok=True)
-    real = real_files(folders)
+    real = track_labelled_files(folders)
     schedules = {Network.RESGCN: recipes.RESGCN, Network.PHASES: recipes.PHASES, Network.BODY_FIT: recipes.BODY_FIT}
     schedule = schedules[network]
     schedule = replace(schedule, steps=steps or schedule.steps, batch=batch or schedule.batch)
@@ -76,7 +76,7 @@ def train(
     print(f"Wrote {out / network}.pt. To use it, set YOGA_KIOSK_WEIGHTS={out.resolve()}")
 
 
-def real_files(folders: list[Path]) -> list["Labelled"]:
+def track_labelled_files(folders: list[Path]) -> list["Labelled"]:
     """Track the labelled photos and recordings in `folders`. Returns joints, pose and family for each usable file."""
     from kiosk.training.labelled_files import NEAR_TWINS, list_files
     from kiosk.training.real_skeletons import skeletons_of

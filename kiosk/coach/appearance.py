@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kiosk.coach.observation import Observation
-from kiosk.coach.presence import is_on_mat
+from kiosk.coach.presence import is_on_mat, is_upright
 from poses.body.geometry import length
 from poses.body.skeleton import PARENTS, Array, Joint
 
@@ -14,9 +14,12 @@ _SAMPLE_EVERY_S = 0.2
 # What is remembered is spread over the last minutes, so that it covers many poses and both sides of a top.
 _REMEMBER_EVERY_S = 1.0
 _REMEMBERED = 240
-# Nobody swaps places with someone else in less time than this.
+# After the mat has been empty for this long, whoever comes is judged on a few samples.
 _GAP_S = 0.8
-_SAMPLES_TO_JUDGE = 5
+_FEW_SAMPLES = 5
+# With no gap a swap is less likely, and a false alarm would break into a pose, so more is asked.
+_MANY_SAMPLES = 10
+_MARGIN_WITH_NO_GAP = 1.5
 # With depth, one person's size reads up to 6% differently from pose to pose, so more than this is another body.
 _OTHER_SIZE = 0.07
 # A top or a pair of legs is another's when its colour is this far off, in the logarithm of each channel.
@@ -49,12 +52,16 @@ class _Sample(NamedTuple):
 
 
 class Appearance:
-    """Learns one person's size and clothes, and compares anyone who appears after a gap with them."""
+    """Learns one person's size and clothes, and compares whoever is on the mat with them.
+
+    Only someone on their feet is judged. Anyone who takes over the mat walks onto it, and a folded body reads poorly.
+    """
 
     def __init__(self) -> None:
         self.is_someone_else = False
         self._known: deque[_Sample] = deque(maxlen=_REMEMBERED)
-        self._newcomer: list[_Sample] | None = None  # since a gap, until they are judged
+        self._recent: deque[_Sample] = deque(maxlen=_MANY_SAMPLES)
+        self._is_after_gap = False
         self._seen_s = self._sampled_s = self._remembered_s = float("-inf")
 
     @property
@@ -62,21 +69,33 @@ class Appearance:
         return bool(self._known)
 
     def see(self, observation: Observation, may_learn: bool = True) -> None:
-        """With `may_learn`, whoever is on the mat is the person to know, if nobody is known yet."""
+        """Take in a frame. If nobody is known yet, `may_learn` makes whoever is on the mat the person to know."""
         now_s, skeleton = observation.time_s, observation.skeleton
         if self.is_someone_else or not (skeleton and is_on_mat(observation) and skeleton.confidence.any()):
             return
         if self._known and now_s - self._seen_s >= _GAP_S:
-            self._newcomer = []
+            self._is_after_gap = True
+            self._recent.clear()
         self._seen_s = now_s
         if now_s - self._sampled_s < _SAMPLE_EVERY_S - 1e-3 or (sample := _sample(observation)) is None:
             return
         self._sampled_s = now_s
-        if self._newcomer is not None:
-            self._newcomer.append(sample)
-            if len(self._newcomer) == _SAMPLES_TO_JUDGE:
-                self.is_someone_else, self._newcomer = max(_differences(self._newcomer, self._known)) > 1, None
-        elif (may_learn or self._known) and now_s - self._remembered_s >= _REMEMBER_EVERY_S:
+        if len(self._known) < _FEW_SAMPLES and not self._is_after_gap:
+            self._known.extend([sample] if may_learn else [])
+        elif is_upright(skeleton.joints):
+            self._judge(sample, now_s)
+        elif not self._is_after_gap:
+            self._learn(sample, now_s)
+
+    def _judge(self, sample: _Sample, now_s: float) -> None:
+        self._recent.append(sample)
+        needed, margin = (_FEW_SAMPLES, 1.0) if self._is_after_gap else (_MANY_SAMPLES, _MARGIN_WITH_NO_GAP)
+        if len(self._recent) >= needed:
+            self.is_someone_else, self._is_after_gap = max(_differences(self._recent, self._known)) > margin, False
+            self._learn(self._recent[0], now_s)  # the oldest, since the newest may be a stranger's first
+
+    def _learn(self, sample: _Sample, now_s: float) -> None:
+        if now_s - self._remembered_s >= _REMEMBER_EVERY_S:
             self._known.append(sample)
             self._remembered_s = now_s
 
@@ -113,7 +132,7 @@ def _clear_of_arms(spots: Array, pixels: Array) -> Array:
     return spots[length(offsets - along[..., None] * bones).min(axis=1) > _ARM_RADIUS * trunk_px]
 
 
-def _differences(newcomer: list[_Sample], known: deque[_Sample]) -> tuple[float, float]:
+def _differences(newcomer: deque[_Sample], known: deque[_Sample]) -> tuple[float, float]:
     """In size and in colour, each as a share of what makes another person; 0 where the camera cannot tell."""
     (new_sizes, new_colours), (sizes, colours) = (map(np.array, zip(*each, strict=True)) for each in (newcomer, known))
     new_sizes, sizes = new_sizes[~np.isnan(new_sizes)], sizes[~np.isnan(sizes)]

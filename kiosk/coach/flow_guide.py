@@ -185,7 +185,9 @@ class FlowGuide:
 
     def _start_timer(self, step: Step, watcher: StepWatcher, start: Start) -> None:
         if start.side != step.side:
-            self._steps[:2] = replace(step, side=start.side), replace(self._steps[1], side=step.side)
+            other = self._steps[1]  # after a pause, the two sides have different times left
+            self._steps[0] = replace(step, side=start.side, hold_s=other.hold_s)
+            self._steps[1] = replace(other, side=step.side, hold_s=step.hold_s)
             self._speech.add(Line.SIDES_SWAPPED)
         watcher.start(start.side)
         self._stage, self._progress = _Stage.HOLDING, _Progress.HELD

@@ -11,7 +11,7 @@ from kiosk.coach.sentence_names import Line
 from kiosk.coach.speech_queue import SpeechQueue
 from kiosk.coach.what_to_say import Message
 from poses.classes.flows import Step
-from poses.classes.planning import is_ruled_out, needs_easier_form
+from poses.classes.planning import needs_easier_form
 from poses.template import IDLE_POSE, TOP_LEVEL, Pose
 
 # An unnamed hold gets a caption after this long,
@@ -33,10 +33,10 @@ class FreePractice:
     def __init__(self, setup: CoachSetup, speech: SpeechQueue) -> None:
         self._speech, self._level, self._detector = speech, setup.level, HoldDetector(setup.namer, setup.error_scales)
         poses, cautions = setup.poses.values(), setup.cautions
-        self._detector.uncorrected |= setup.left_out | {pose.slug for pose in poses if is_ruled_out(pose, cautions)}
+        self._detector.uncorrected |= setup.advised_against
         self._detector.eased |= {pose.slug for pose in poses if needs_easier_form(pose, cautions)}
         self._warned: set[str] = set()
-        self._invited = False
+        self._invited = self._may_be_in_last = False
         self._last: Step | None = None
         self._now_s = self._held_s = 0.0
         self._unsure = Cooldown(_UNSURE_AGAIN_S)
@@ -60,7 +60,9 @@ class FreePractice:
         if self._speech.is_quiet and not self._invited:
             self._invited = True
             self._speech.add(None if self._last else Line.TAKE_A_POSE)
-        if self._is_in_last:
+        is_lost_on_the_floor = not presence.here and presence.was_on_the_floor
+        self._may_be_in_last = self._is_in_last or (self._may_be_in_last and is_lost_on_the_floor)
+        if self._may_be_in_last:
             self._held_s = self._now_s
         if self._speech.is_quiet and self._unnamed_s >= _SAY_UNSURE_S and self._unsure.allows(self._now_s):
             self._speech.add(Line.UNSURE)
@@ -70,13 +72,14 @@ class FreePractice:
         """There is nothing to announce."""
 
     def halt(self) -> list[Event]:
+        self._may_be_in_last = False
         return self._detector.finish()
 
     def may_be_unseen_s(self, presence: Presence) -> float:
         return _LOST_S if presence.was_on_the_floor else 0.0
 
     def way_out(self) -> Message | None:
-        return what_to_say.way_out(self._last) if self._last and self._is_in_last else None
+        return what_to_say.way_out(self._last) if self._last and self._may_be_in_last else None
 
     def skip(self) -> list[Event]:
         return []

@@ -19,7 +19,7 @@ from poses.results import Cue, Hold
 from poses.template import Template
 
 # Live, nothing is announced under this chance.
-_ANNOUNCE_CHANCE = 0.8
+ANNOUNCE_CHANCE = 0.8
 # A photo gets one look and nobody acts on its name, so a guess will do.
 _PHOTO_NAMED_CHANCE = 0.2
 # It is graded only when the name is likelier than not.
@@ -148,7 +148,7 @@ class HoldDetector:
             return []
         if not (self.match and self.match.can_grade):
             match = self._namer and self._namer.match(body, classification)
-            events += self._join(match if match and match.chance >= _ANNOUNCE_CHANCE else None, now_s)
+            events += self._join(match if match and match.chance >= ANNOUNCE_CHANCE else None, now_s)
         if self._hold is None or not self.is_holding:
             return events
         self._hold.add_period(period, body)
@@ -187,5 +187,7 @@ class HoldDetector:
 
     def _grade(self, match: Match, body: Skeleton) -> Grade:
         slug = match.template.pose.slug
+        if slug in self.eased and match.template.easier_figure is None:
+            return Grade()  # the easier form is another position, and a cue would lead them deeper into this one
         result = grade(match.template, body, match.side or "left", self._error_scales(slug))
         return result.for_easier_form() if slug in self.eased else result

@@ -13,7 +13,7 @@ from kiosk.coach.what_to_say import Message
 from poses.body.skeleton import Side
 from poses.cautions import Caution
 from poses.classes.flows import Flow, Step
-from poses.classes.planning import plan
+from poses.classes.planning import is_ruled_out, plan
 from poses.grading.uncertainty import ErrorScales
 from poses.recognition.naming import Namer
 from poses.results import Cue
@@ -35,6 +35,11 @@ class CoachSetup:
     def poses(self) -> dict[str, Pose]:
         """Those that may be offered."""
         return {slug: template.pose for slug, template in self.templates.items() if slug not in self.left_out}
+
+    @property
+    def advised_against(self) -> set[str]:
+        """The poses that have hurt, or that a caution rules out."""
+        return {slug for slug, pose in self.poses.items() if is_ruled_out(pose, self.cautions)} | self.left_out
 
     def steps_of(self, flow: Flow) -> list[Step]:
         return plan(flow, self.poses, self.cautions, self.level)

@@ -2,18 +2,22 @@
 
 from kiosk.coach.cue_policy import CUES_A_HOLD, CuePolicy
 from kiosk.coach.events import Event, Named
-from kiosk.coach.hold_detector import HoldDetector
+from kiosk.coach.hold_detector import ANNOUNCE_CHANCE, HoldDetector
 from kiosk.coach.observation import Observation
 from kiosk.coach.practice_mode import CoachSetup
-from kiosk.coach.presence import Presence, is_standing_idle, is_upright
+from kiosk.coach.presence import Presence, is_on_the_floor, is_standing_idle, is_upright
 from poses.body.skeleton import Side, Skeleton, mirror_joints
 from poses.classes.flows import Step
+from poses.families import Phase
+from poses.recognition.network_outputs import Reading
 from poses.recognition.similarity import difference_deg
 from poses.results import Cue, Hold
 from poses.template import IDLE_POSE
 
 # A body this far from every form of the pose is plainly doing something else.
 _ELSEWHERE_DEG = 40.0
+# This will do for a body that is on the floor in a standing pose, or on its feet in a floor pose.
+_WRONG_LEVEL_DEG = 20.0
 # Less time than this, in which the pose could not be made out, is not worth a record.
 _SHORTEST_UNSEEN_S = 5.0
 # Seen out of the pose for this long, they have come out of it, and not only wobbled.
@@ -75,6 +79,8 @@ class StepWatcher:
         if self.started_s is None:
             return []
         self._cues += sum(isinstance(event, Cue) for event in events)
+        for reading in observation.readings:
+            self._note_other_pose(reading)
         if observation.readings and (body := observation.readings[-1].skeleton).confidence.any():
             self._is_upright = is_upright(body.joints)
             self._is_elsewhere = not self.in_pose and self._is_plainly_elsewhere(body)
@@ -106,18 +112,27 @@ class StepWatcher:
         self.detector.count_from(self._now_s)
         self._in_pose_s = None
         self._unrecorded_since_s, self._unseen_s = self._now_s, 0.0
-        self._is_elsewhere = self._is_upright = False
+        self._is_elsewhere = self._is_upright = self._is_in_another_pose = False
+
+    def _note_other_pose(self, reading: Reading) -> None:
+        """An easier form with no figure may itself be another pose, so it is not asked about."""
+        if reading.phase is not Phase.HOLDING or self.in_pose or not self.can_see_it:
+            self._is_in_another_pose = False
+        elif reading.classification:
+            match = self._setup.namer.match(reading.skeleton, reading.classification)
+            self._is_in_another_pose = match.chance >= ANNOUNCE_CHANCE and match.template is not self.template
 
     def _is_plainly_elsewhere(self, body: Skeleton) -> bool:
-        """Whether a body that is not in the pose is on its other side, just standing, or far from all its forms."""
-        if self.detector.match:
+        """Whether a body that is not in the pose is on its other side, in another pose, or far from all its forms."""
+        if self.detector.match or self._is_in_another_pose:
             return True
         forms, standing = self.template.forms, self._setup.templates[IDLE_POSE].joints
         if is_standing_idle(body.joints, standing):
             return self.template.pose.slug != IDLE_POSE
         apart_deg = min(difference_deg(joints, forms).min() for joints in (body.joints, mirror_joints(body.joints)))
-        is_up = is_upright(body.joints) and not any(map(is_upright, forms))
-        return bool(apart_deg > _ELSEWHERE_DEG) and (self.can_see_it or is_up)
+        if is_on_the_floor(body.joints) not in map(is_on_the_floor, forms):
+            return bool(apart_deg > _WRONG_LEVEL_DEG)
+        return self.can_see_it and bool(apart_deg > _ELSEWHERE_DEG)
 
     def _of_this_step(self, events: list[Event]) -> list[Event]:
         return [

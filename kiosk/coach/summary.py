@@ -16,6 +16,7 @@ class PoseResult(NamedTuple):
     pose: str
     held_s: float | None  # None when it was timed, but never made out
     score: float | None
+    has_unseen: bool  # a step or a side of it was not made out
 
 
 class Trend(NamedTuple):
@@ -40,10 +41,7 @@ class Summary:
         for hold in holds:
             if hold.pose:
                 by_pose.setdefault(hold.pose, []).append(hold)
-        poses = [
-            PoseResult(pose, sum(hold.end_s - hold.start_s for hold in own if hold.seen) or None, _mean_score(own))
-            for pose, own in by_pose.items()
-        ]
+        poses = [_result(pose, own) for pose, own in by_pose.items()]
         followed = {(cue.check, cue.measured_deg) for cue in fixed}
         given = [(pose, cue) for pose, own in by_pose.items() for hold in own for cue in hold.cues]
         last = {(pose, cue.check): cue for pose, cue in given}
@@ -60,14 +58,23 @@ class Summary:
         )
 
 
+def _result(pose: str, holds: Sequence[Hold]) -> PoseResult:
+    held_s = sum(hold.end_s - hold.start_s for hold in holds if hold.seen)
+    return PoseResult(pose, held_s or None, _mean_score(holds), not all(hold.seen for hold in holds))
+
+
 def _mean_score(holds: Iterable[Hold]) -> float | None:
     scores = [hold.score for hold in holds if hold.score is not None]
     return fmean(scores) if scores else None
 
 
 def _trend(pose: str, today: Sequence[Hold], earlier: Sequence[Sequence[Hold]]) -> Trend | None:
-    """Only scores against the same template are compared."""
-    same = pose, today[0].template_version
-    means = [_mean_score(hold for hold in past if (hold.pose, hold.template_version) == same) for past in earlier]
-    before, now = [score for score in means if score is not None], _mean_score(today)
+    """Compare only scores of the same template and body parts, since an easier form's arms are not scored."""
+
+    def basis(hold: Hold) -> object:
+        return hold.pose, hold.template_version, hold.part_scores.keys()
+
+    same = next((basis(hold) for hold in today if hold.score is not None), None)
+    *means, now = (_mean_score(hold for hold in holds if basis(hold) == same) for holds in (*earlier, today))
+    before = [score for score in means if score is not None]
     return Trend(pose, [*before, now]) if before and now is not None else None

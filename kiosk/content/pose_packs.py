@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field, ValidationError
 
 from kiosk.content.format_1 import upgrade_template
-from kiosk.errors import KioskError, first_complaint
+from kiosk.errors import KioskError, first_validation_error
 from poses.authoring.editing import RefusedEdit, require_sound
 from poses.template import FrozenModel, Template
 
@@ -46,7 +46,7 @@ def read_pack(path: Path) -> tuple[Template, ...]:
         raise KioskError(f"{path}: this is not a pose pack in UTF-8. Export it again.") from error
     except ValidationError as error:
         raise KioskError(
-            f"{path}: this is not a pose pack that this release reads ({first_complaint(error)}). "
+            f"{path}: this is not a pose pack that this release reads ({first_validation_error(error)}). "
             "Export it again, or update the kiosk."
         ) from error
     for template in templates:

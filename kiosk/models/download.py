@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kiosk.errors import KioskError
 from kiosk.locations import models_folder
-from kiosk.system.atomic_write import written_whole
+from kiosk.system.atomic_write import atomic_write
 
 DETECTOR = "pose_detection.tflite"
 LANDMARKER = "pose_landmark_full.tflite"
@@ -78,5 +78,5 @@ def _unpack(wheel: Path, folder: Path) -> None:
             content = archive.read(f"mediapipe/modules/{inner}/{name}")
             if not _is_intact(name, content):
                 raise OSError(f"{name} failed its checksum")
-            with written_whole(folder / name) as file:
+            with atomic_write(folder / name) as file:
                 file.write(content)

@@ -12,18 +12,31 @@ from pygame import FRect
 
 from kiosk.drawing.portrait import arrow_outline
 from kiosk.screen import theme
-from kiosk.screen.theme import CALM, GAP, LABEL, LEADING, NIGHT, NOTICE, PANEL, PAPER, QUIET, ROUND, TRACK, Colour
+from kiosk.screen.theme import (
+    ACCENT,
+    BACKGROUND,
+    CONTROL,
+    CORNER_RADIUS,
+    GAP,
+    LABEL,
+    LEADING,
+    MUTED_TEXT,
+    PANEL,
+    TEXT,
+    WARNING,
+    Colour,
+)
 from poses.body.skeleton import Array
 
 Align = Literal["left", "centre", "right"]
-Look = Literal["plain", "main", "warning"]
+ButtonStyle = Literal["plain", "main", "warning"]
 _MIN_TEXT_SIZE = 24
 # How long each page of a text that does not fit is shown.
 _PAGE_S = 2.5
-_BUTTON_COLOURS: dict[Look, tuple[Colour, Colour]] = {
-    "plain": (TRACK, PAPER),
-    "main": (CALM, NIGHT),
-    "warning": (NOTICE, NIGHT),
+_BUTTON_COLOURS: dict[ButtonStyle, tuple[Colour, Colour]] = {
+    "plain": (CONTROL, TEXT),
+    "main": (ACCENT, BACKGROUND),
+    "warning": (WARNING, BACKGROUND),
 }
 
 
@@ -31,7 +44,7 @@ _BUTTON_COLOURS: dict[Look, tuple[Colour, Colour]] = {
 class Button:
     label: str
     action: Callable[[], object]
-    look: Look = "plain"
+    look: ButtonStyle = "plain"
 
 
 def grid(box: FRect, columns: int, rows: int = 1, gap: float = GAP) -> list[FRect]:
@@ -75,10 +88,10 @@ class Canvas:
         return pygame.Rect(*(round(value * self.unit) for value in box))
 
     def card(self, box: FRect, colour: Colour = PANEL, edge: float = 0) -> None:
-        pygame.draw.rect(self.surface, colour, self.px(box), round(edge * self.unit), round(ROUND * self.unit))
+        pygame.draw.rect(self.surface, colour, self.px(box), round(edge * self.unit), round(CORNER_RADIUS * self.unit))
 
     def write(
-        self, text: str, box: FRect, size: float, colour: Colour = PAPER, align: Align = "centre", plain: bool = False
+        self, text: str, box: FRect, size: float, colour: Colour = TEXT, align: Align = "centre", plain: bool = False
     ) -> None:
         """Draw wrapped text, made smaller until it fits. What still does not fit is cut off with an ellipsis."""
         while True:
@@ -93,24 +106,27 @@ class Canvas:
             lines = (*lines[: room - 1], f"{lines[room - 1][:-2]}…")
         elif align == "centre":
             lines = theme.balanced(text, size_px, self.px(box).width, plain)
-        self.set_lines(lines, box, size_px, colour, align, plain)
+        self.draw_lines(lines, box, size_px, colour, align, plain)
 
-    def announce(
-        self, text: str, box: FRect, colour: Colour = PAPER, align: Align = "centre", shown_s: float = 0.0
+    def write_large(
+        self, text: str, box: FRect, colour: Colour = TEXT, align: Align = "centre", shown_s: float = 0.0
     ) -> None:
         """Draw text large enough to read from the mat. It never shrinks: a long text is shown a page at a time."""
-        size_px = math.ceil(theme.FAR * self.unit)
-        lines, room = theme.balanced(text, size_px, self.px(box).width), max(int(box.height / (theme.FAR * LEADING)), 1)
+        size_px = math.ceil(theme.MAT_TEXT_SIZE * self.unit)
+        lines, room = (
+            theme.balanced(text, size_px, self.px(box).width),
+            max(int(box.height / (theme.MAT_TEXT_SIZE * LEADING)), 1),
+        )
         pages = max(math.ceil(len(lines) / room), 1)
         first = int(shown_s / _PAGE_S) % pages * room
-        self.set_lines(lines[first : first + room], box, size_px, colour, align, False)
+        self.draw_lines(lines[first : first + room], box, size_px, colour, align, False)
 
-    def set_lines(
+    def draw_lines(
         self, lines: Sequence[str], box: FRect, size_px: int, colour: Colour, align: Align, plain: bool
     ) -> None:
         area, pitch = self.px(box), size_px * LEADING
         for number, line in enumerate(lines):
-            letters = theme.lettering(line, size_px, colour, plain)
+            letters = theme.render_line(line, size_px, colour, plain)
             place = letters.get_rect(center=(area.centerx, area.centery + (number - (len(lines) - 1) / 2) * pitch))
             place.x = {"left": area.left, "centre": place.x, "right": area.right - place.width}[align]
             self.surface.blit(letters, place)
@@ -119,7 +135,7 @@ class Canvas:
         """A card that acts as a button. The caller draws on it."""
         self.card(box, colour)
         if len(self.buttons) == self._focus:
-            self.card(box.inflate(18, 18), PAPER, edge=5)
+            self.card(box.inflate(18, 18), TEXT, edge=5)
         self.buttons.append((self.px(box), button))
 
     def button(self, button: Button, box: FRect, size: float = LABEL) -> None:
@@ -139,13 +155,13 @@ class Canvas:
         square = FRect(0, 0, 52, 52).move_to(center=box.center)
         pygame.draw.rect(
             self.surface,
-            CALM if ticked else QUIET,
+            ACCENT if ticked else MUTED_TEXT,
             self.px(square),
             0 if ticked else round(4 * self.unit),
             round(10 * self.unit),
         )
         if ticked:
-            self.line(np.array([[-14, 1], [-4, 12], [15, -12]]) + square.center, 8, NIGHT)
+            self.line(np.array([[-14, 1], [-4, 12], [15, -12]]) + square.center, 8, BACKGROUND)
 
     def line(self, points: Array, width: float, colour: Colour) -> None:
         """Draw a line with round ends through `points` (n, 2)."""
@@ -159,17 +175,17 @@ class Canvas:
     def arrow(self, start: Array, direction: Array, length: float) -> None:
         """Draw a white arrow with a dark edge, so that it shows on any picture."""
         outline = arrow_outline(start, direction, length)
-        self.line(np.concatenate([outline, outline[:1]]), length * 0.12, NIGHT)
-        self._polygon(outline * self.unit, PAPER)
+        self.line(np.concatenate([outline, outline[:1]]), length * 0.12, BACKGROUND)
+        self._polygon(outline * self.unit, TEXT)
 
     def ring(self, box: FRect, share: float) -> None:
         radius = min(box.size) / 2 * self.unit
         centre, thickness = self.px(box).center, radius * 0.15
-        pygame.draw.aacircle(self.surface, TRACK, centre, radius, round(thickness))
+        pygame.draw.aacircle(self.surface, CONTROL, centre, radius, round(thickness))
         if share > 0:
             angles = np.linspace(0, 2 * np.pi * min(share, 1), 90)
             rim = np.stack([np.sin(angles), -np.cos(angles)], axis=1)
-            self._polygon(np.concatenate([rim * radius, rim[::-1] * (radius - thickness)]) + centre, CALM)
+            self._polygon(np.concatenate([rim * radius, rim[::-1] * (radius - thickness)]) + centre, ACCENT)
 
     def _polygon(self, points_px: Array, colour: Colour) -> None:
         pygame.draw.polygon(self.surface, colour, points_px.tolist())

@@ -6,7 +6,7 @@ import pygame
 
 from kiosk.screen.canvas import Button, Canvas, cut
 from kiosk.screen.pages.page import Page
-from kiosk.screen.theme import NIGHT, NOTICE, PANEL, QUIET
+from kiosk.screen.theme import BACKGROUND, MUTED_TEXT, PANEL, WARNING
 
 _NEXT_KEYS = (pygame.K_TAB, pygame.K_DOWN, pygame.K_RIGHT, pygame.K_PAGEDOWN)
 _PREVIOUS_KEYS = (pygame.K_UP, pygame.K_LEFT, pygame.K_PAGEUP)
@@ -15,7 +15,7 @@ _CHOOSE_KEYS = (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE, pygame.K_b, 
 _STRIP_HEIGHT = 46
 
 
-class Display:
+class CurrentPage:
     def __init__(self, page: Page) -> None:
         self.page, self.stale = page, True
         self.buttons: list[tuple[pygame.Rect, Button]] = []
@@ -48,15 +48,15 @@ class Display:
 
         `strips` are lines for the top of the screen, each with whether it is a warning.
         """
-        if not (self.stale or self.page.moves or strips != self._strips):
+        if not (self.stale or self.page.is_animated or strips != self._strips):
             return False
         self.stale, self._strips = False, strips
-        surface.fill(NIGHT)
+        surface.fill(BACKGROUND)
         canvas = Canvas(surface, self._focus)
         for text, warns in strips:
             strip = cut(canvas.area, "top", _STRIP_HEIGHT, 0)
             surface.fill(PANEL, canvas.px(strip))
-            canvas.write(text, strip.inflate(-40, 0), 32, NOTICE if warns else QUIET, plain=True)
+            canvas.write(text, strip.inflate(-40, 0), 32, WARNING if warns else MUTED_TEXT, plain=True)
         self.page.draw(canvas)
         self.buttons = canvas.buttons
         return True
@@ -70,9 +70,9 @@ class Display:
         elif self.buttons and key in _NEXT_KEYS + _PREVIOUS_KEYS:
             step = 1 if key in _NEXT_KEYS else -1
             self._focus = (min(step, 0) if self._focus is None else self._focus + step) % len(self.buttons)
-        elif self.buttons and key in _CHOOSE_KEYS and (self._focus is not None or self.page.watches):
+        elif self.buttons and key in _CHOOSE_KEYS and (self._focus is not None or self.page.needs_every_frame):
             self._key_was_used, chosen = True, self.buttons[(self._focus or 0) % len(self.buttons)][1]
-            self._focus = None if self.page.watches else self._focus
+            self._focus = None if self.page.needs_every_frame else self._focus
             self._act(chosen)
 
     def _act(self, button: Button) -> None:

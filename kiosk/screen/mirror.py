@@ -12,7 +12,7 @@ from kiosk.drawing.mannequin_outline import SHIFT, outline
 from kiosk.drawing.portrait import is_across
 from kiosk.drawing.template_over_member import fitted_limbs
 from kiosk.screen.canvas import Canvas
-from kiosk.screen.theme import CALM, NIGHT, NOTICE, PANEL, PAPER, QUIET, ROUND
+from kiosk.screen.theme import ACCENT, BACKGROUND, CORNER_RADIUS, MUTED_TEXT, PANEL, TEXT, WARNING
 from poses.body.skeleton import PARENTS, Array, Joint
 from poses.grading.arrows import Arrow
 
@@ -71,13 +71,13 @@ class Mirror:
             cv2.fillPoly(
                 image,
                 trace(Limbs(self._to_virtual_pixels(body.ends), body.radii * _VIRTUAL_PX_A_METRE, body.lit)),
-                QUIET,
+                MUTED_TEXT,
                 cv2.LINE_AA,
                 SHIFT,
             )
         if fitted := self._fit_outline(view, pixels):
             contours = trace(fitted)
-            for colour, thickness in ((NIGHT, 8), (CALM, 4)):
+            for colour, thickness in ((BACKGROUND, 8), (ACCENT, 4)):
                 cv2.polylines(image, contours, True, colour, max(round(thickness * canvas.unit), 1), cv2.LINE_AA, SHIFT)
         canvas.card(box)
         canvas.surface.blit(pygame.image.frombuffer(image.data, placed.size, "RGB"), placed)
@@ -87,8 +87,8 @@ class Mirror:
                 canvas, ((to_image(pixels) + placed.topleft) / canvas.unit).clip(-4000, 4000), view.cue.joints, arrow
             )
             canvas.surface.set_clip(None)
-        edge = round(ROUND * canvas.unit / 2)
-        pygame.draw.rect(canvas.surface, NIGHT, area.inflate(2 * edge, 2 * edge), edge, 3 * edge)
+        edge = round(CORNER_RADIUS * canvas.unit / 2)
+        pygame.draw.rect(canvas.surface, BACKGROUND, area.inflate(2 * edge, 2 * edge), edge, 3 * edge)
 
     def _part_to_show(self, aspect: float, pixels: Array | None) -> pygame.Rect:
         """The part of the picture to show. It closes in on the member gently, and stays put while they do."""
@@ -141,11 +141,11 @@ class Mirror:
         It is thick and edged as well as amber, so colour is not the only sign.
         """
         bones = [points[[joint, PARENTS[joint]]] for joint in lit if PARENTS[joint] in lit] or [points[list(lit)]]
-        for colour, width in ((NIGHT, 34), (NOTICE, 24)):
+        for colour, width in ((BACKGROUND, 34), (WARNING, 24)):
             for bone in bones:
                 canvas.line(bone, width, colour)
         if arrow:
-            canvas.line(points[[arrow.joint]], 22, PAPER)
+            canvas.line(points[[arrow.joint]], 22, TEXT)
             if is_across(arrow):
                 along = -arrow.direction[:2]  # the mirror turns x round, and the screen's y goes down
                 canvas.arrow(points[arrow.joint] + 34 * along / np.hypot(*along), along, 110)

@@ -7,7 +7,7 @@ from pygame import FRect
 from kiosk.coach.practice_mode import CoachView
 from kiosk.screen.canvas import Canvas, cut, grid
 from kiosk.screen.figure import draw_figure
-from kiosk.screen.theme import CALM, LINE, PAPER, QUIET, SMALL
+from kiosk.screen.theme import ACCENT, LINE, MUTED_TEXT, SMALL, TEXT
 from poses.body.geometry import yaw_matrix
 from poses.body.skeleton import Array, Skeleton
 from poses.grading.arrows import Arrow, correction_arrow
@@ -55,17 +55,17 @@ class PoseCard:
         box = card.inflate(-44, -36)
         numbers = cut(box, "right", 540) if canvas.portrait else cut(box, "bottom", 224, 6)
         if canvas.portrait:
-            canvas.announce(side_label(view), cut(numbers, "top", LINE, 4), QUIET)
+            canvas.write_large(side_label(view), cut(numbers, "top", LINE, 4), MUTED_TEXT)
         if self._figure is None:  # nothing says why, since that would tell the room of a caution
             numbers = FRect(0, 0, 340, 340).move_to(center=box.center) if not canvas.portrait else numbers
         else:
             draw_figure(canvas, box, self._figure, view.cue.joints if view.cue else (), self._arrow)
         if view.score is not None and not self._hide_scores:
             numbers, score = grid(numbers, 2, 1, 0)
-            canvas.write("alignment", cut(score, "bottom", 60, -20), SMALL, QUIET, plain=True)
-            canvas.announce(f"{view.score:.0f}", score, CALM)
+            canvas.write("alignment", cut(score, "bottom", 60, -20), SMALL, MUTED_TEXT, plain=True)
+            canvas.write_large(f"{view.score:.0f}", score, ACCENT)
         held_s = view.held_s or 0
         seconds = math.ceil(max(view.hold_s - held_s, 0)) if view.hold_s else int(held_s)
         canvas.ring(numbers, held_s / view.hold_s if view.hold_s else held_s % _LAP_S / _LAP_S)
         count = f"{seconds}" if seconds < 100 else f"{round(seconds / 60)}m"
-        canvas.announce(count, numbers, QUIET if view.held_s is None else PAPER)
+        canvas.write_large(count, numbers, MUTED_TEXT if view.held_s is None else TEXT)

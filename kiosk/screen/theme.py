@@ -7,26 +7,26 @@ from font_roboto import font_files
 
 Colour = tuple[int, int, int]
 
-NIGHT = (12, 24, 29)
+BACKGROUND = (12, 24, 29)
 PANEL = (22, 40, 47)
-TRACK = (42, 66, 74)
-PAPER = (245, 247, 244)
-QUIET = (184, 203, 207)
-CALM = (110, 222, 196)
-NOTICE = (255, 196, 77)
+CONTROL = (42, 66, 74)
+TEXT = (245, 247, 244)
+MUTED_TEXT = (184, 203, 207)
+ACCENT = (110, 222, 196)
+WARNING = (255, 196, 77)
 
 # Capitals of 80 px, for whatever is read from the mat.
-FAR = 114
+MAT_TEXT_SIZE = 114
 # Text sizes for reading at arm's length.
 HEADING = 76
 LABEL = 44
 SMALL = 34
 
 LEADING = 1.12
-LINE = FAR * LEADING + 2  # the height of a line of FAR text
+LINE = MAT_TEXT_SIZE * LEADING + 2  # the height of a line of FAR text
 MARGIN = 40  # around a page
 GAP = 20  # between boxes
-ROUND = 22  # the radius of a card's corners
+CORNER_RADIUS = 22  # the radius of a card's corners
 
 
 @functools.lru_cache(maxsize=64)
@@ -35,7 +35,7 @@ def font(size_px: int, plain: bool = False) -> pygame.font.Font:
 
 
 @functools.lru_cache(maxsize=128)
-def lettering(line: str, size_px: int, colour: Colour, plain: bool) -> pygame.Surface:
+def render_line(line: str, size_px: int, colour: Colour, plain: bool) -> pygame.Surface:
     return font(size_px, plain).render(line, True, colour)
 
 
@@ -77,5 +77,5 @@ def can_write(text: str) -> bool:
 
 def forget_fonts() -> None:
     """Clear the font caches, since fonts do not outlive `pygame.font.quit`."""
-    for cache in (font, lettering, wrapped, balanced):
+    for cache in (font, render_line, wrapped, balanced):
         cache.cache_clear()

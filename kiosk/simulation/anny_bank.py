@@ -9,7 +9,7 @@ from importlib.metadata import version
 import numpy as np
 
 from kiosk.locations import cache_folder
-from kiosk.system.atomic_write import written_whole
+from kiosk.system.atomic_write import atomic_write
 from kiosk.system.digest import digest_of
 from poses.body.skeleton import Array
 
@@ -39,7 +39,7 @@ def load_bank(seed: int) -> Bank:
     if not path.is_file():
         with contextlib.redirect_stdout(sys.stderr):  # Anny's skinning library prints a banner
             bank = _make_bank(seed)
-        with written_whole(path) as file:
+        with atomic_write(path) as file:
             np.savez_compressed(file, **asdict(bank))
     with np.load(path) as arrays:
         return Bank(**arrays)

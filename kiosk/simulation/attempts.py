@@ -96,7 +96,7 @@ def random_slug(rng: np.random.Generator) -> str:
     return slugs[rng.integers(len(slugs))]
 
 
-def stray_posture(body: Proportions, rng: np.random.Generator) -> Posture:
+def random_posture(body: Proportions, rng: np.random.Generator) -> Posture:
     """A random posture that is no known pose, so that the body fit cannot memorise the catalogue."""
     first, second = (random_attempt(random_slug(rng), rng) for _ in range(2))
     kind = rng.random()

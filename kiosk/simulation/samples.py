@@ -8,7 +8,7 @@ import numpy as np
 
 from kiosk.models.loading import landmarker as load_landmarker
 from kiosk.simulation.anny_bank import load_bank
-from kiosk.simulation.attempts import random_attempt, random_slug, stray_posture
+from kiosk.simulation.attempts import random_attempt, random_posture, random_slug
 from kiosk.simulation.camera import Camera, Mount
 from kiosk.simulation.dressed_body import DressedBody
 from kiosk.simulation.mesh import Mesh, box
@@ -68,7 +68,7 @@ def _sample(
 ) -> dict[str, Any] | None:
     body = member.body.proportions
     slug = "" if rng.random() < _STRAY_SHARE else random_slug(rng)
-    posture = random_attempt(slug, rng).posture(body, rng) if slug else stray_posture(body, rng)
+    posture = random_attempt(slug, rng).posture(body, rng) if slug else random_posture(body, rng)
     posture = posture.placed(0, rng.normal(0, [0.25, 0.004, 0.15]))
     joints, present = member.joints(posture), rng.random() > _NOBODY_SHARE
     meshes = [member.mesh(posture)] if present else []

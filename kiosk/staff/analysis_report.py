@@ -8,7 +8,7 @@ from pathlib import Path
 
 from kiosk.coach.observation import Observation
 from kiosk.errors import KioskError
-from kiosk.system.atomic_write import written_whole
+from kiosk.system.atomic_write import atomic_write
 from poses.body.skeleton import Skeleton
 from poses.results import Hold
 from poses.template import Template
@@ -71,6 +71,6 @@ def write_report(path: Path, analyses: Sequence[Analysis], templates: Mapping[st
                 figures[number, place] = base64.b64encode(png).decode()
     page = add_filters(Environment(loader=PackageLoader("kiosk.staff"), autoescape=True)).get_template("report.html")
     style = files("kiosk.staff").joinpath("static/staff.css").read_text(encoding="utf-8")
-    with written_whole(path) as file:
+    with atomic_write(path) as file:
         html = page.render(analyses=analyses, templates=templates, figures=figures, style=style)
         file.write(_SIGNATURE + html.encode(errors="replace"))

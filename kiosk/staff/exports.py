@@ -18,7 +18,7 @@ _ROWS_A_CHUNK = 500
 _FREE_TEXT_COLUMNS = [list(EXPORT_COLUMNS).index(column) for column in ("number", "name", "cues")]
 
 
-def neutral(text: str) -> str:
+def escape_formulas(text: str) -> str:
     """Put an apostrophe before anything that a spreadsheet would run as a formula."""
     return _FORMULA.sub(r"\g<0>'", text)
 
@@ -43,7 +43,7 @@ def _csv_chunks(heading: Sequence[str], rows: Iterable[list], free_text: Sequenc
     while chunk:
         for row in chunk:
             for column in free_text:
-                row[column] = row[column] and neutral(row[column])
+                row[column] = row[column] and escape_formulas(row[column])
         text = io.StringIO()
         csv.writer(text).writerows(chunk)
         yield text.getvalue()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from kiosk.staff.member_file import MemberFile, Problem, Row
 from kiosk.store.members import Member, Members
 from kiosk.store.store import Store
-from kiosk.system.typed_text import bare, searchable
+from kiosk.system.typed_text import searchable, without_leading_zeros
 
 
 @dataclass
@@ -30,11 +30,11 @@ def preview(store: Store, file: MemberFile) -> Changes:
     is_erased = store.erasures.erased_numbers()
     known, listed = defaultdict(list), defaultdict(list)
     for member in members.search():
-        known[bare(member.number)].append(member)
+        known[without_leading_zeros(member.number)].append(member)
     for row in file.rows:
         listed[row.number.upper()].append(row)
     for number, (row, *repeats) in listed.items():
-        alike = known.get(bare(number), [])
+        alike = known.get(without_leading_zeros(number), [])
         same = next((each for each in alike if each.number.upper() == number), None)
         # One whose leading zeros a spreadsheet has dropped is still that member, unless the file has them as well.
         twins = [each for each in alike if each.number.upper() not in listed]

@@ -12,7 +12,7 @@ from charset_normalizer import from_bytes
 
 from kiosk.errors import KioskError
 from kiosk.staff.member_file_headings import find_columns, what_is_missing
-from kiosk.system.typed_text import clean_name, clean_number, searchable, tidy
+from kiosk.system.typed_text import clean_name, clean_number, normalise_text, searchable
 
 MAX_BYTES = 10_000_000
 MAX_ROWS = 100_000
@@ -88,8 +88,8 @@ def _records(text: str, separator: str) -> Iterator[tuple[int, list[str] | str]]
 def _read_rows(
     records: Iterator[tuple[int, list[str] | str]], heading: list[str], number: int, names: list[int]
 ) -> MemberFile:
-    headings = " and ".join(repr(tidy(heading[column])) for column in names)
-    found = MemberFile(f"Numbers are read from {tidy(heading[number])!r}, and names from {headings}.", [], [])
+    headings = " and ".join(repr(normalise_text(heading[column])) for column in names)
+    found = MemberFile(f"Numbers are read from {normalise_text(heading[number])!r}, and names from {headings}.", [], [])
     for count, (line, cells) in enumerate(records):
         if count >= MAX_ROWS:
             raise KioskError(f"A member file may have at most {MAX_ROWS:,} rows. Split it in two.")

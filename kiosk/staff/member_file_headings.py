@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from kiosk.errors import KioskError
-from kiosk.system.typed_text import searchable, tidy
+from kiosk.system.typed_text import normalise_text, searchable
 
 # Headings are compared without case, accents, spaces or punctuation.
 # "Membership" is left out here, because a "Membership name" column holds the plan's name.
@@ -37,7 +37,7 @@ def find_columns(heading: Sequence[str]) -> tuple[int, list[int]] | None:
         return None
     for candidates in (numbers, *parts):
         if len(candidates) > 1:
-            names = " and ".join(repr(tidy(heading[column])) for column in candidates[:2])
+            names = " and ".join(repr(normalise_text(heading[column])) for column in candidates[:2])
             raise KioskError(f"The columns {names} could both be meant. Delete or rename one of them.")
     return numbers[0], [part[0] for part in parts]
 
@@ -45,7 +45,7 @@ def find_columns(heading: Sequence[str]) -> tuple[int, list[int]] | None:
 def what_is_missing(heading: Sequence[str]) -> str:
     numbers, names = _candidates(heading)
     wanted = [title for title, found in (('"Member number"', numbers), ('"Name"', names)) if not found]
-    seen = ", ".join(repr(tidy(cell)[:30]) for cell in heading[:8])
+    seen = ", ".join(repr(normalise_text(cell)[:30]) for cell in heading[:8])
     return f"No heading such as {' or '.join(wanted)} was found among {seen}. Give that column such a heading."
 
 

@@ -13,7 +13,7 @@ from kiosk.store import files
 from kiosk.store.database import file_of, require_ours
 from kiosk.store.schema import migrations
 from kiosk.store.settings import Settings, read_settings
-from kiosk.system.atomic_write import replaced_whole
+from kiosk.system.atomic_write import atomic_replace
 
 
 def one_at_a_time(database: Path) -> FileLock:
@@ -68,7 +68,7 @@ def open_copy(path: Path) -> Iterator[Database]:
 
 def write_copy(db: Database, path: Path) -> None:
     """Copy the database to `path`, where it appears whole and checked, or not at all."""
-    with replaced_whole(path, mode=0o600) as partial:
+    with atomic_replace(path, mode=0o600) as partial:
         db.conn.execute("vacuum into ?", [str(partial)])
         with contextlib.closing(sqlite3.connect(partial)) as copy:
             require_sound(copy, path)

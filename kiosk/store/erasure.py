@@ -1,6 +1,5 @@
 """Erases a member from the database and from every copy that the kiosk manages, and keeps them from coming back."""
 
-import contextlib
 import hashlib
 import sqlite3
 from collections.abc import Callable, Collection, Iterable
@@ -16,7 +15,7 @@ from kiosk.store.database import file_of, is_damage, new_id, now, writing
 from kiosk.store.members import Member
 from kiosk.store.passwords import forget_tries
 from kiosk.store.settings import read_settings
-from kiosk.system.typed_text import bare, tidy
+from kiosk.system.typed_text import normalise_text, without_leading_zeros
 
 # How far an erasure has got. The database is rewritten once, however long a backup disk stays unplugged.
 _ROWS_GONE, _DATABASE_CLEAN, _ALL_CLEAN = range(3)
@@ -47,22 +46,41 @@ class Erasures:
     def erased_numbers(self) -> Callable[[str], bool]:
         """A test of whether a number, leading zeros aside, was an erased member's."""
         digests = {each.bare_digest for each in self.all()}
-        return lambda number: bool(digests) and _digest(bare(number)) in digests
+        return lambda number: bool(digests) and _digest(without_leading_zeros(number)) in digests
 
     def member_in_copies(self, number: str) -> Member | None:
-        """Someone whom a restore has taken out of the database can still ask to be erased."""
+        """Find someone whom a restore has taken out of the database, since they can still ask to be erased."""
+        unreadable = []
         for path in copies.every_copy(read_settings(self._db), file_of(self._db)):
-            with contextlib.suppress(sqlite3.Error, KioskError), files.open_read_only(path) as copy:
-                row = copy.execute("select id, number, name from members where number = ?", [tidy(number)]).fetchone()
-                if row:
-                    return Member(*row)
+            try:
+                with files.open_read_only(path) as copy:
+                    query = "select id, number, name from members where number = ?"
+                    if row := copy.execute(query, [normalise_text(number)]).fetchone():
+                        return Member(*row)
+            except sqlite3.Error as error:
+                unreadable += [str(path)] * is_damage(error)
+        if unreadable:
+            raise KioskError(
+                f"There is no member with the number {number!r}, but a copy that is too damaged to search may hold "
+                f"them. To be sure, delete {' and '.join(unreadable)}"
+            )
         return None
 
     def erase(self, member: Member, actor: str) -> None:
         """The rows go at once. `purge` then clears their traces from the files."""
         with writing(self._db):
             [(count,)] = self._db.execute("select count(*) from sessions where member = ?", [member.id])
-            self.apply([Erasure(new_id(), member.id, _digest(member.number), _digest(bare(member.number)), now())])
+            self.apply(
+                [
+                    Erasure(
+                        new_id(),
+                        member.id,
+                        _digest(member.number),
+                        _digest(without_leading_zeros(member.number)),
+                        now(),
+                    )
+                ]
+            )
             AuditLog(self._db).add(actor, f"Erased a member, with {count} session{'' if count == 1 else 's'}.")
 
     def apply(self, wanted: Collection[Erasure]) -> None:

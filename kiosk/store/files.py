@@ -12,7 +12,7 @@ from typing import Self
 from pydantic import BaseModel
 from sqlite_utils import Database
 
-from kiosk.system.atomic_write import written_whole
+from kiosk.system.atomic_write import atomic_write
 
 PARTIAL = "*.partial*"  # after a copy's name, matches what a writer that was killed has left
 SIDE_FILES = ("-wal", "-shm", "-journal")
@@ -37,7 +37,7 @@ class BackupNote(BaseModel):
 
     def save_beside(self, database: Path) -> None:
         try:
-            with written_whole(_note_path(database), mode=0o600) as file:
+            with atomic_write(_note_path(database), mode=0o600) as file:
                 file.write(self.model_dump_json().encode())
         except OSError as error:  # a full disk must not stop an erasure
             logging.getLogger(__name__).warning(f"{_note_path(database)} could not be written ({error.strerror}).")

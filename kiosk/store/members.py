@@ -10,7 +10,7 @@ from sqlite_utils import Database
 from kiosk.errors import KioskError
 from kiosk.store import copies, passwords
 from kiosk.store.database import new_id, now, writing
-from kiosk.system.typed_text import bare, clean_name, clean_number, searchable, tidy
+from kiosk.system.typed_text import clean_name, clean_number, normalise_text, searchable, without_leading_zeros
 from poses.cautions import Caution
 
 _SELECT = """select id, number, name, level, pin_hash is not null, consented is not null, hide_scores, cautions,
@@ -70,13 +70,15 @@ class Members:
 
     def find(self, number: str) -> Member | None:
         """Leading zeros may be left out, as long as only one member fits."""
-        return self._one("number = ?", tidy(number)) or self._one("ltrim(upper(number), '0') = ?", bare(number))
+        return self._one("number = ?", normalise_text(number)) or self._one(
+            "ltrim(upper(number), '0') = ?", without_leading_zeros(number)
+        )
 
     def require(self, number: str, exactly: bool = False) -> Member:
         member = self.find(number)
         if member is None:
             raise KioskError(f"There is no member with the number {number!r}. Check it against the list of members.")
-        if exactly and member.number.upper() != tidy(number).upper():
+        if exactly and member.number.upper() != normalise_text(number).upper():
             raise KioskError(f"There is no member with the number {number!r}. Did you mean {member.number}?")
         return member
 
@@ -97,7 +99,11 @@ class Members:
             "select (select pin_hash from members where id = ? and coalesce(start_code_given >= ?, true))",
             [member and member.id, now(timedelta(days=START_CODE_DAYS))],
         )
-        return member if passwords.is_right(self._db, member.id if member else bare(number), stored, pin) else None
+        return (
+            member
+            if passwords.is_right(self._db, member.id if member else without_leading_zeros(number), stored, pin)
+            else None
+        )
 
     def give_start_code(self, member: Member) -> str:
         """Make a code that lets them choose a PIN, since a number alone can be guessed. It replaces any PIN."""

@@ -80,12 +80,12 @@ class Templates:
                 slug, live = template.pose.slug, published.get(template.pose.slug)
                 if template.shipped and live:
                     continue
-                same = [each for each in self.versions(slug) if each.says_the_same_as(template)]
+                same = [each for each in self.versions(slug) if each.has_same_content(template)]
                 stored = same[-1] if same else self.add(template, template.shipped)
                 merged.added += [] if same else [slug]
                 if publisher and live and template.starter and not live.starter:
                     merged.held_back.append(slug)
-                elif publisher and not template.says_the_same_as(live):
+                elif publisher and not template.has_same_content(live):
                     self.publish(slug, stored.version, publisher)
                     merged.published.append(slug)
         return merged

@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 
 @contextlib.contextmanager
-def replaced_whole(path: Path, mode: int = 0o666) -> Iterator[Path]:
+def atomic_replace(path: Path, mode: int = 0o666) -> Iterator[Path]:
     """Yield an empty file beside `path`, which takes its place if the block raises nothing."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = Path(f"{path}.{os.getpid()}.partial")
@@ -23,7 +23,7 @@ def replaced_whole(path: Path, mode: int = 0o666) -> Iterator[Path]:
 
 
 @contextlib.contextmanager
-def written_whole(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
-    """As `replaced_whole`, with the file open for writing."""
-    with replaced_whole(path, mode) as partial, partial.open("wb") as file:
+def atomic_write(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
+    """As `atomic_replace`, with the file open for writing."""
+    with atomic_replace(path, mode) as partial, partial.open("wb") as file:
         yield file

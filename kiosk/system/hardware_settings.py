@@ -6,9 +6,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, ValidationError
 
-from kiosk.errors import KioskError, first_complaint
+from kiosk.errors import KioskError, first_validation_error
 from kiosk.locations import data_folder
-from kiosk.system.atomic_write import written_whole
+from kiosk.system.atomic_write import atomic_write
 
 QUIETEST_PERCENT = 10  # never silent, since a member on the floor follows by ear
 
@@ -26,13 +26,13 @@ class HardwareSettings(BaseModel, frozen=True):
         except FileNotFoundError:
             return cls()
         except (OSError, ValidationError) as error:
-            cause = first_complaint(error) if isinstance(error, ValidationError) else error.strerror
+            cause = first_validation_error(error) if isinstance(error, ValidationError) else error.strerror
             logging.getLogger(__name__).warning(f"{_path()} cannot be used ({cause}). Choose again under Set-up.")
             return cls()
 
     def save(self) -> None:
         try:
-            with written_whole(_path()) as file:
+            with atomic_write(_path()) as file:
                 file.write(self.model_dump_json().encode())
         except OSError as error:
             raise KioskError(f"This could not be saved ({error.strerror}), so it lasts until a restart.") from error

@@ -11,7 +11,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff\u00ad"))
 _JOINERS = dict.fromkeys(map(ord, "\u200c\u200d"))  # part of the spelling in some scripts
 
 
-def tidy(text: str) -> str:
+def normalise_text(text: str) -> str:
     """Collapse white space, normalise to NFC, and drop invisible characters."""
     return " ".join(
         text.split() if text.isascii() else unicodedata.normalize("NFC", text).translate(_INVISIBLE).split()
@@ -19,7 +19,7 @@ def tidy(text: str) -> str:
 
 
 def clean_name(text: str) -> str:
-    name = tidy(text)
+    name = normalise_text(text)
     if not name:
         raise KioskError("The name is empty.")
     if len(name) > LONGEST_NAME:
@@ -30,7 +30,7 @@ def clean_name(text: str) -> str:
 
 
 def clean_number(text: str) -> str:
-    number = tidy(text)
+    number = normalise_text(text)
     if not number:
         raise KioskError("The member number is empty.")
     if re.fullmatch(r"\d([.,]\d+)?E\+\d+", number, re.IGNORECASE):
@@ -47,18 +47,20 @@ def clean_number(text: str) -> str:
     return number
 
 
-def bare(number: str) -> str:
+def without_leading_zeros(number: str) -> str:
     """A member number in upper case and without leading zeros, which spreadsheets and people often drop."""
-    return tidy(number).upper().lstrip("0")
+    return normalise_text(number).upper().lstrip("0")
 
 
 def searchable(name: str) -> str:
     """A name without case, accents or apostrophes, for searching."""
     name = name.replace("'", "").replace("’", "")
     if name.isascii():
-        return tidy(name).lower()
+        return normalise_text(name).lower()
     return "".join(
-        each for each in unicodedata.normalize("NFKD", tidy(name).casefold()) if not unicodedata.combining(each)
+        each
+        for each in unicodedata.normalize("NFKD", normalise_text(name).casefold())
+        if not unicodedata.combining(each)
     )
 
 

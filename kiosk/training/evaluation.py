@@ -50,7 +50,7 @@ def confusion(answers: Sequence[Answer]) -> Confusion:
     return Confusion.of(truth, given, len(FAMILIES))
 
 
-def figures(answers: Sequence[Answer]) -> dict[str, float | None]:
+def metrics(answers: Sequence[Answer]) -> dict[str, float | None]:
     """The evaluation's metrics, as shares from 0 to 1. A photo in which nobody was found counts as wrong."""
     six = [each for each in answers if each.truth.family not in (None, Family.OTHER)]
     other = [each for each in answers if each.truth.family is Family.OTHER]
@@ -72,7 +72,7 @@ def figures(answers: Sequence[Answer]) -> dict[str, float | None]:
     }
 
 
-def kiosk_figures(answers: Sequence[Answer]) -> dict[str, float | None]:
+def kiosk_metrics(answers: Sequence[Answer]) -> dict[str, float | None]:
     """The metrics that a baseline has no match for: calibration, scores and cues."""
     listed = [each for each in answers if each.truth.pose in catalogue()]
     chances = [

@@ -10,7 +10,7 @@ from kiosk.capture.frame import Source
 from kiosk.capture.sources import open_file
 from kiosk.locations import BODY_FIT, PHASES, cache_folder, weights_file
 from kiosk.models.loading import landmarker
-from kiosk.system.atomic_write import written_whole
+from kiosk.system.atomic_write import atomic_write
 from kiosk.system.digest import digest_of
 from kiosk.takes.from_source import held_skeletons
 from kiosk.tracking.colour_follower import skeleton_from_colour
@@ -37,7 +37,7 @@ def skeletons_of(path: Path) -> Array:
             return np.load(cached)
         skeletons = _of_photo(source) if source.still else _of_recording(source)
     joints = np.array([skeleton.joints for skeleton in skeletons], dtype=np.float32).reshape(-1, JOINT_COUNT, 3)
-    with written_whole(cached) as cache:
+    with atomic_write(cached) as cache:
         np.save(cache, joints)
     return joints
 

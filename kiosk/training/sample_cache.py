@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from kiosk.locations import ASSETS, cache_folder
-from kiosk.system.atomic_write import written_whole
+from kiosk.system.atomic_write import atomic_write
 from kiosk.system.digest import digest_of
 from poses.body.skeleton import Array
 
@@ -60,6 +60,6 @@ def _make_shard(job: tuple[Path, int]) -> Path:
 
 
 def save_shard(path: Path, rows: Sequence[Mapping[str, Array]]) -> Path:
-    with written_whole(path) as file:
+    with atomic_write(path) as file:
         np.savez(file, **{name: np.array([row[name] for row in rows]) for name in rows[0]})
     return path

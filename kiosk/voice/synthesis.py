@@ -12,7 +12,7 @@ from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 from kiosk.errors import KioskError
-from kiosk.system.atomic_write import replaced_whole
+from kiosk.system.atomic_write import atomic_replace
 from kiosk.voice.engines import Engine
 
 _TIMEOUT_S = 15.0
@@ -40,7 +40,7 @@ class Synthesiser:
         """The phrase's WAV file, rendered unless it is cached. A dead or hung process is replaced once."""
         path = self.path(text)
         if not path.is_file():
-            with replaced_whole(path) as partial:
+            with atomic_replace(path) as partial:
                 if not (self._try_render(text, partial) or self._try_render(text, partial)):
                     raise KioskError(f"The speech engine does not answer. {self._engine.remedy}")
         return path

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from poses.authoring.side_words import pose_with_slots
-from poses.authoring.wording_rules import objections
+from poses.authoring.wording_rules import wording_violations
 from poses.body.skeleton import Skeleton
 from poses.grading.scoring import measure
 from poses.template import Pose, Template
@@ -40,7 +40,7 @@ def apply_edit(template: Template, changes: Mapping[str, Any]) -> Template:
 
 def require_sound(template: Template) -> None:
     """Raise `RefusedEdit` unless every sentence may be said and the reference passes its own checks."""
-    if found := objections(template.pose):
+    if found := wording_violations(template.pose):
         raise RefusedEdit(found[0])
     for check in template.pose.checks:
         target_deg = template.targets_deg.get(check.key)

@@ -35,7 +35,7 @@ _RULES: tuple[tuple[str, str, Family | None], ...] = (
 )
 
 
-def objections(pose: Pose) -> list[str]:
+def wording_violations(pose: Pose) -> list[str]:
     """A message for each of the pose's sentences that may not be said."""
     cues = [cue for cue in (fill_sides(pose.easier), *(check.as_typed for check in pose.checks)) if cue]
     found = [f'"{cue}" is over {MAX_CUE_WORDS} words' for cue in cues if len(cue.split()) > MAX_CUE_WORDS]

@@ -13,7 +13,7 @@ import numpy as np
 from gcn.exporting import eager
 from gcn.recogniser import classify_photo
 from gcn.resgcn import N51, Design
-from kiosk.cli.train import real_files
+from kiosk.cli.train import track_labelled_files
 from kiosk.training import evaluation, recipes
 from kiosk.training.labelled_files import list_files
 from kiosk.training.real_skeletons import skeletons_of
@@ -37,7 +37,7 @@ DESIGNS = {
 
 def main(training, held_out):
     simulated = recipes.examples_from(load_shards(sorted(make_shards(shards_folder(), SHARDS, os.cpu_count()))))
-    real, files = real_files([Path(training)]), list_files(Path(held_out))
+    real, files = track_labelled_files([Path(training)]), list_files(Path(held_out))
     skeletons = [Skeleton.exact(joints[0]) if len(joints := skeletons_of(file.path)) else None for file in files]
     run = recipes.Run(recipes.RESGCN, 0, None, lambda reports, _: deque(reports, maxlen=0))
     for name, design in DESIGNS.items():
@@ -46,7 +46,7 @@ def main(training, held_out):
             skeleton and FAMILIES[np.argmax(classify_photo(eager(network), skeleton).families)]
             for skeleton in skeletons
         ]
-        figures = evaluation.figures(list(map(evaluation.Answer, files, families)))
+        figures = evaluation.metrics(list(map(evaluation.Answer, files, families)))
         shown = ", ".join(f"{key} {figures[key]:.1%}" for key in list(figures)[:3])
         print(f"{name}: {sum(each.numel() for each in network.parameters()):,} weights, {shown}", flush=True)
 

@@ -18,7 +18,7 @@ from PIL import ImageGrab
 
 from kiosk.coach.cue_policy import CuePolicy
 from kiosk.locations import ASSETS
-from kiosk.screen.theme import NIGHT
+from kiosk.screen.theme import BACKGROUND
 from kiosk.voice.voice import Voice
 from poses.results import Cue
 from tests.benchmarks.live import family, filmed, run_kiosk, touch, virtual_screen
@@ -34,7 +34,7 @@ def welcome_s(database):
     """From the command to its first page on the screen."""
     start = time.perf_counter()
     with subprocess.Popen(command(database)) as kiosk:
-        while ImageGrab.grab((5, 5, 6, 6)).getpixel((0, 0)) != NIGHT:
+        while ImageGrab.grab((5, 5, 6, 6)).getpixel((0, 0)) != BACKGROUND:
             time.sleep(0.05)
         took = time.perf_counter() - start
         time.sleep(5)

@@ -7,7 +7,7 @@ from kiosk.coach.what_to_say import instructions
 from kiosk.content.assets import catalogue, error_scales, flows
 from kiosk.content.starters import starter_template
 from poses.authoring.editing import require_sound
-from poses.authoring.wording_rules import objections
+from poses.authoring.wording_rules import wording_violations
 from poses.body.skeleton import Joint, Skeleton
 from poses.cautions import Caution
 from poses.classes.flows import minutes
@@ -38,7 +38,7 @@ def test_every_fault_on_either_side_draws_its_own_cue_and_no_forbidden_word(slug
         for side, skeleton, own in (("left", body, check), ("right", body.mirrored(), check.mirrored())):
             said = [fault.check for fault in grade(starter_template(slug), skeleton, side).faults]
             assert own in said, (check.name, side)
-            assert objections(pose.model_copy(update={"checks": said})) == []
+            assert wording_violations(pose.model_copy(update={"checks": said})) == []
 
 
 def test_no_flow_offers_a_pose_that_the_cautions_or_the_level_rule_out():
@@ -53,7 +53,9 @@ def test_no_flow_offers_a_pose_that_the_cautions_or_the_level_rule_out():
                     assert step.easier == bool(cautions & set(step.pose.care))
                     sentences |= {(step.pose.slug, sentence) for sentence in step.way_in}
     assert [
-        each for slug, text in sentences for each in objections(catalogue()[slug].model_copy(update={"enter": text}))
+        each
+        for slug, text in sentences
+        for each in wording_violations(catalogue()[slug].model_copy(update={"enter": text}))
     ] == []
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from kiosk.content.assets import catalogue
-from poses.authoring.wording_rules import objections
+from poses.authoring.wording_rules import wording_violations
 
 
 @pytest.mark.parametrize(
@@ -35,15 +35,15 @@ from poses.authoring.wording_rules import objections
     ],
 )
 def test_each_rule_catches_its_wording(slug, sentence):
-    assert objections(catalogue()[slug].model_copy(update={"easier": sentence}))
+    assert wording_violations(catalogue()[slug].model_copy(update={"easier": sentence}))
 
 
 def test_a_rule_for_back_bends_leaves_other_poses_alone():
-    assert objections(catalogue()["warrior-2"].model_copy(update={"easier": "Straighten your arms."})) == []
+    assert wording_violations(catalogue()["warrior-2"].model_copy(update={"easier": "Straighten your arms."})) == []
 
 
 @pytest.mark.parametrize(
     "sentence", ["Stop if you feel any pain.", "Lower your right knee to the floor.", "Breathe deeply."]
 )
 def test_ordinary_teaching_passes(sentence):
-    assert objections(catalogue()["warrior-1"].model_copy(update={"enter": sentence})) == []
+    assert wording_violations(catalogue()["warrior-1"].model_copy(update={"enter": sentence})) == []

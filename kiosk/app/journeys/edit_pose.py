@@ -40,7 +40,7 @@ class Versions(NamedTuple):
     def status(self) -> str:
         if self.newer_starter:
             return "A newer starter exists"
-        if not (self.latest and self.latest.says_the_same_as(self.published)):
+        if not (self.latest and self.latest.has_same_content(self.published)):
             return "Draft"
         return "Not yet approved" if self.latest.starter else "Published"
 
@@ -91,11 +91,11 @@ class PoseEditor:
             Button(f"Level {pose.level} of {TOP_LEVEL}", self._next_level),
             Button("Cautions", partial(self._cautions, "skip")),
         ]
-        if self._published and not self.draft.says_the_same_as(self._published):
+        if self._published and not self.draft.has_same_content(self._published):
             tools.append(Button("Discard the draft", partial(self._replace, self._published)))
         elif pose.two_sided and not self._published:
             tools.append(Button("I led with my right", lambda: self._replace(other_side(self.draft))))
-        if self._newer_starter and not self.draft.says_the_same_as(self._newer_starter):
+        if self._newer_starter and not self.draft.has_same_content(self._newer_starter):
             tools.append(Button("See the newer starter", partial(self._see_starter, self._newer_starter)))
         publish = Button("Approve and publish" if self.draft.starter else "Publish", self._publish, "main")
         if not self._published and (twin := twin_of(self.draft, self._known.values())):
@@ -106,7 +106,7 @@ class PoseEditor:
 
     def _status_line(self) -> str:
         pose, notes = self.draft.pose, []
-        if not self.draft.says_the_same_as(self._published):
+        if not self.draft.has_same_content(self._published):
             notes.append("A draft." if self._published else "A draft, with its cautions guessed.")
         if not (pose.checks or pose.rest):
             notes.append("It has no checks, so it will be timed but not scored.")
@@ -211,7 +211,7 @@ class PoseEditor:
             with store.transaction():
                 stored = (
                     self._stored
-                    if self._stored and approved.says_the_same_as(self._stored)
+                    if self._stored and approved.has_same_content(self._stored)
                     else templates.add(approved)
                 )
                 templates.publish(stored.pose.slug, stored.version, self._publisher)
@@ -228,5 +228,5 @@ class PoseEditor:
         self._back()
 
     def _keep_draft(self) -> None:
-        if (draft := self._draft) and not any(map(draft.says_the_same_as, (self._stored, self._newer_starter))):
+        if (draft := self._draft) and not any(map(draft.has_same_content, (self._stored, self._newer_starter))):
             self._context.worker.keep(lambda store: store.templates.add(draft))

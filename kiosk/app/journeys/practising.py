@@ -13,7 +13,7 @@ from kiosk.coach.practice_session import Command, Practice, Whereabouts
 from kiosk.coach.sentence_names import Line
 from kiosk.screen.pages.page import Action
 from kiosk.screen.pages.practice import Caption, PracticePage, PracticeStatus
-from kiosk.screen.theme import CALM, NOTICE, PAPER, QUIET
+from kiosk.screen.theme import ACCENT, MUTED_TEXT, TEXT, WARNING
 from poses.results import Cue
 
 _FIXED_S = 3.0
@@ -97,17 +97,17 @@ class Practising(Driver):
     def _caption(self, cue: Cue | None, prompt: Line | None) -> Caption:
         practice, now_s, notice = self._practice, self._practice.now_s, self._practice.speech.current
         if self._trouble:
-            return Caption(self._trouble, NOTICE, now_s)
+            return Caption(self._trouble, WARNING, now_s)
         if cue and not (notice and notice.time_s > cue.time_s):
-            return Caption(cue.text, NOTICE, now_s - cue.time_s)
+            return Caption(cue.text, WARNING, now_s - cue.time_s)
         if notice:
-            return Caption(notice.text, PAPER, now_s - notice.time_s)
+            return Caption(notice.text, TEXT, now_s - notice.time_s)
         if not practice.is_on_mat and practice.sign_out_in_s < _COUNTDOWN_S:
-            return Caption(f"Step onto the mat. Signing out in {math.ceil(max(practice.sign_out_in_s, 0))}.", PAPER)
+            return Caption(f"Step onto the mat. Signing out in {math.ceil(max(practice.sign_out_in_s, 0))}.", TEXT)
         if practice.is_paused:
-            return Caption(f"{Line.PAUSED.text} {Line.CARRY_ON.text}", PAPER)
+            return Caption(f"{Line.PAUSED.text} {Line.CARRY_ON.text}", TEXT)
         if practice.framing or not practice.is_on_mat:
-            return Caption((practice.framing or Line.STEPPED_OFF).text, PAPER, now_s)
+            return Caption((practice.framing or Line.STEPPED_OFF).text, TEXT, now_s)
         if now_s - self._fixed_s < _FIXED_S:
-            return Caption(Line.FIXED.text, CALM)
-        return Caption(prompt.text if prompt else "", QUIET, now_s)
+            return Caption(Line.FIXED.text, ACCENT)
+        return Caption(prompt.text if prompt else "", MUTED_TEXT, now_s)

@@ -6,7 +6,7 @@ from typing import Any
 
 from kiosk.app.context import AppContext, Driver
 from kiosk.app.journeys.staff_sign_in import sign_in_staff
-from kiosk.capture.sources import KINECT, camera_called
+from kiosk.capture.sources import KINECT, find_camera
 from kiosk.capture.webcam import connected_webcams
 from kiosk.coach.cooldown import Cooldown
 from kiosk.coach.observation import Observation
@@ -137,7 +137,7 @@ class SettingUp(Driver):
         if not changes.keys() & {"source", "mains_hz"}:
             self._test_sound()
         elif camera and ("source" in changes or camera.name == KINECT):
-            chosen = camera_called(settings.source if "source" in changes else "kinect", settings.mains_hz)
+            chosen = find_camera(settings.source if "source" in changes else "kinect", settings.mains_hz)
             assert chosen
             camera.switch_to(*chosen)
         try:

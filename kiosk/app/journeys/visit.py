@@ -136,8 +136,8 @@ class Visit:
             self._context.home()
             return
         self._setup = replace(self._setup, left_out=self._setup.left_out | practice.left_out)
-        # A pose that has hurt is not praised or advised on, and standing about between poses is no result.
-        untold = self._setup.left_out | ({IDLE_POSE} if practice.is_free else set())
+        # A pose that does not suit them is never praised, and standing about between poses is no result.
+        untold = self._setup.advised_against | ({IDLE_POSE} if practice.is_free else set())
         summary = Summary.of([hold for hold in practice.holds if hold.pose not in untold], run.fixed, self._earlier)
         if log.session.member_id:
             self._earlier = [*self._earlier, practice.holds][-_TREND_SESSIONS:]

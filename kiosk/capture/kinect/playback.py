@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from kiosk.capture.frame import Frame
 from kiosk.capture.kinect.calibration import RawCalibration
 from kiosk.capture.kinect.sdk_conversion import Converter, load_sdk
-from kiosk.errors import KioskError, first_complaint
+from kiosk.errors import KioskError, first_validation_error
 
 _MATROSKA = b"\x1a\x45\xdf\xa3"
 # The IMU is read this far ahead, so that the first frame has a stable gravity direction too.
@@ -49,7 +49,7 @@ class KinectPlayback:
             RawCalibration.model_validate_json(self._playback.calibration_raw)
             self._converter = Converter(self.name, self._playback.calibration, self._configuration["color_format"])
         except (self._sdk.K4AException, ValueError) as error:
-            cause = f" ({first_complaint(error)})" if isinstance(error, ValidationError) else ""
+            cause = f" ({first_validation_error(error)})" if isinstance(error, ValidationError) else ""
             raise KioskError(
                 f"{path}: the Kinect recording or its calibration is damaged{cause}. Copy or record it again."
             ) from error

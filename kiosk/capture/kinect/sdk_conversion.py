@@ -11,7 +11,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from kiosk.capture.frame import Depth, Frame, Undecoded
+from kiosk.capture.frame import Depth, Frame, LazyPicture
 from kiosk.capture.lens import Calibration, Lens
 from kiosk.errors import KioskError
 from poses.body.geometry import length, unit
@@ -97,7 +97,7 @@ class Converter:
         """Convert a capture. Up is the accelerometer's mean, since at rest it reads the push against gravity."""
         up = unit(self._depth_from_imu @ self._mean) if self._samples else None
         size = self.calibration.colour.width, self.calibration.colour.height
-        picture = None if capture.color is None else Undecoded(size, lambda: self._rgb(capture.color))
+        picture = None if capture.color is None else LazyPicture(size, lambda: self._rgb(capture.color))
         return Frame(time_s, picture, Depth(capture.depth, self.calibration, up))
 
     def _rgb(self, image: Array) -> Array | None:

@@ -9,7 +9,7 @@ from pygame import FRect
 from kiosk.screen.canvas import Align, Button, Canvas, cut, grid
 from kiosk.screen.figure import draw_figure
 from kiosk.screen.pages.page import FOOTER, Action, Form
-from kiosk.screen.theme import CALM, GAP, NIGHT, PANEL, PAPER, QUIET, SMALL
+from kiosk.screen.theme import ACCENT, BACKGROUND, GAP, MUTED_TEXT, PANEL, SMALL, TEXT
 from poses.body.skeleton import Array
 
 _MAX_ROW_HEIGHT = 440
@@ -60,7 +60,7 @@ class Choice(Form):
         self._sheet += 1
 
     def _draw_option(self, canvas: Canvas, option: Option, place: FRect) -> None:
-        canvas.touchable(Button(option.label, option.action), place, CALM if option.main else PANEL)
+        canvas.touchable(Button(option.label, option.action), place, ACCENT if option.main else PANEL)
         inside = place.inflate(-40, -24)
         if option.ticked is not None:
             canvas.tick_box(cut(inside, "left", 60), option.ticked)
@@ -81,5 +81,5 @@ class Choice(Form):
                 words.height * (0.68 if len(option.note) > 110 else 0.52 if len(option.note) > 20 else 0.36),
                 0,
             )
-            canvas.write(option.note, note, SMALL, NIGHT if option.main else QUIET, align, plain=True)
-        canvas.write(option.label, words, self._size, NIGHT if option.main else PAPER, align)
+            canvas.write(option.note, note, SMALL, BACKGROUND if option.main else MUTED_TEXT, align, plain=True)
+        canvas.write(option.label, words, self._size, BACKGROUND if option.main else TEXT, align)

@@ -6,14 +6,14 @@ from pygame import FRect
 
 from kiosk.coach.observation import Observation
 from kiosk.screen.canvas import Button, Canvas, cut
-from kiosk.screen.theme import HEADING, LABEL, NOTICE, QUIET
+from kiosk.screen.theme import HEADING, LABEL, MUTED_TEXT, WARNING
 
 Action = Callable[[], object]
 
 
 class Page:
-    watches = False  # it needs every frame of the camera
-    moves = False  # it is drawn every frame, and not only after a touch
+    needs_every_frame = False  # it needs every frame of the camera
+    is_animated = False  # it is drawn every frame, and not only after a touch
     idle_s = 60.0  # untouched for this long, it gives way to the welcome screen
     message = ""  # why the last thing that was tried did not work
 
@@ -49,7 +49,7 @@ class Form(Page):
         """Draw the title and the line under it. Returns the box that is left for the rest of the page."""
         box = canvas.inner()
         canvas.write(self.title, cut(box, "top", 180 if canvas.portrait else 96, 0), HEADING, align="left")
-        line, colour = self.message or self.about, NOTICE if self.message else QUIET
+        line, colour = self.message or self.about, WARNING if self.message else MUTED_TEXT
         canvas.write(line, cut(box, "top", 150 if canvas.portrait else 96), LABEL - 4, colour, "left", plain=True)
         return box
 

@@ -10,7 +10,7 @@ from pygame import FRect
 from kiosk.screen.canvas import Button, Canvas, cut, grid
 from kiosk.screen.figure import draw_turning
 from kiosk.screen.pages.page import FOOTER, Action, Form
-from kiosk.screen.theme import GAP, LABEL, PAPER, QUIET, SMALL
+from kiosk.screen.theme import GAP, LABEL, MUTED_TEXT, SMALL, TEXT
 from poses.body.skeleton import Array
 
 _REVOLUTION_S = 8.0
@@ -19,7 +19,7 @@ IDLE_S = 180.0
 
 
 class Replay(Form):
-    moves = True
+    is_animated = True
     idle_s = IDLE_S
 
     def __init__(
@@ -74,8 +74,8 @@ class Checks(Form):
         canvas.touchable(Button(row.cue, row.toggle), place)
         inside = place.inflate(-36, -16)
         canvas.tick_box(cut(inside, "left", 60), row.ticked)
-        canvas.write(row.note, cut(inside, "bottom", 42, 0), SMALL - 4, QUIET, "left", plain=True)
-        canvas.write(row.cue, inside, LABEL - 4, PAPER if row.ticked else QUIET, "left")
+        canvas.write(row.note, cut(inside, "bottom", 42, 0), SMALL - 4, MUTED_TEXT, "left", plain=True)
+        canvas.write(row.cue, inside, LABEL - 4, TEXT if row.ticked else MUTED_TEXT, "left")
         for tool, cell in zip(row.tools, grid(tools, 4, 1, 12), strict=False):
             canvas.button(tool, cell, SMALL)
 

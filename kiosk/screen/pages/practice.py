@@ -11,12 +11,12 @@ from pygame import FRect
 from kiosk.coach.observation import Observation
 from kiosk.coach.practice_mode import CoachView
 from kiosk.coach.practice_session import Command, RunState
-from kiosk.screen.canvas import Button, Canvas, Look, cut, grid
+from kiosk.screen.canvas import Button, ButtonStyle, Canvas, cut, grid
 from kiosk.screen.mirror import Mirror
 from kiosk.screen.pages.page import Action, Page
 from kiosk.screen.pose_card import PoseCard, side_label
 from kiosk.screen.practice_layout import MatLayout
-from kiosk.screen.theme import CALM, LABEL, QUIET, TRACK, Colour
+from kiosk.screen.theme import ACCENT, CONTROL, LABEL, MUTED_TEXT, Colour
 
 # A presentation clicker sends Page Down and Page Up or the arrows, and B, a full stop, F5 or Escape.
 _KEYS = {
@@ -45,7 +45,7 @@ class PracticeStatus:
 
 
 class PracticePage(Page):
-    watches = moves = True
+    needs_every_frame = is_animated = True
     idle_s = float("inf")  # the practice ends by itself when nobody is there
 
     def __init__(
@@ -96,13 +96,13 @@ class PracticePage(Page):
             self._card.draw(canvas, layout.card, view)
         elif not (view.step or is_resting):
             canvas.write(
-                "The pose that you hold will show here.", layout.card.inflate(-120, -40), LABEL, QUIET, plain=True
+                "The pose that you hold will show here.", layout.card.inflate(-120, -40), LABEL, MUTED_TEXT, plain=True
             )
-        canvas.announce(status.caption.text, layout.caption, status.caption.colour, shown_s=status.caption.shown_s)
+        canvas.write_large(status.caption.text, layout.caption, status.caption.colour, shown_s=status.caption.shown_s)
         layout.draw_controls(canvas, self._controls(status))
 
     def _controls(self, status: PracticeStatus) -> list[Button]:
-        def button(label: str, command: Command, look: Look = "plain") -> Button:
+        def button(label: str, command: Command, look: ButtonStyle = "plain") -> Button:
             return Button(label, partial(self._send_command, command), look)
 
         is_running = status.state is RunState.RUNNING
@@ -121,8 +121,8 @@ class PracticePage(Page):
             for number, place in enumerate(
                 grid(FRect(32, canvas.area.top + 10, canvas.area.width - 64, 12), count, 1, 6)
             ):
-                canvas.card(place if number == done else place.inflate(0, -5), CALM if number <= done else TRACK)
+                canvas.card(place if number == done else place.inflate(0, -5), ACCENT if number <= done else CONTROL)
         title = layout.title.copy()
         if view.side and not canvas.portrait:
-            canvas.announce(side_label(view), cut(title, "right", 540, 0), QUIET, "right")
-        canvas.announce(name, title, align="centre" if canvas.portrait else "left", shown_s=now_s)
+            canvas.write_large(side_label(view), cut(title, "right", 540, 0), MUTED_TEXT, "right")
+        canvas.write_large(name, title, align="centre" if canvas.portrait else "left", shown_s=now_s)

@@ -12,7 +12,7 @@ from kiosk.capture.mounting import MAT_DISTANCE_M
 from kiosk.coach.observation import Observation
 from kiosk.screen.canvas import Button, Canvas, cut, grid
 from kiosk.screen.pages.page import FOOTER, Action, Page
-from kiosk.screen.theme import CALM, HEADING, NIGHT, NOTICE, PAPER, QUIET, SMALL
+from kiosk.screen.theme import ACCENT, BACKGROUND, HEADING, MUTED_TEXT, SMALL, TEXT, WARNING
 from poses.body.skeleton import Array
 
 _MOST_FAULTS = 3
@@ -30,7 +30,7 @@ class SetUpStatus:
 
 
 class SetUpPage(Page):
-    watches = moves = True
+    needs_every_frame = is_animated = True
     idle_s = 300.0  # time to move a camera
 
     def __init__(self, status: Callable[[], SetUpStatus], done: Action) -> None:
@@ -55,7 +55,7 @@ class SetUpPage(Page):
         canvas.button(Button("Done", self._done, "main"), controls[-1])
         view = cut(box, "top", 630) if canvas.portrait else cut(box, "left", 980)
         advice = _WITHOUT_MAT if status.mat_pixels is None else _WITH_MAT
-        canvas.write(advice, cut(view, "bottom", 52, 6), SMALL - 4, QUIET, "left", plain=True)
+        canvas.write(advice, cut(view, "bottom", 52, 6), SMALL - 4, MUTED_TEXT, "left", plain=True)
         self._draw_picture(canvas, view, status.mat_pixels)
         self._draw_checks(canvas, box, status)
 
@@ -63,7 +63,7 @@ class SetUpPage(Page):
         """Draw the whole picture, mirrored as members see it, with the mat's outline."""
         canvas.card(box)
         if self._picture is None:
-            canvas.write(_NO_PICTURE, box, SMALL + 10, QUIET)
+            canvas.write(_NO_PICTURE, box, SMALL + 10, MUTED_TEXT)
             return
         height, width = self._picture.shape[:2]
         area = pygame.Rect(0, 0, width, height).fit(canvas.px(box))
@@ -72,7 +72,7 @@ class SetUpPage(Page):
         if mat_pixels is not None:
             corners = (mat_pixels * [-1, 1] * area.width / width + area.topright).clip(-4000, 4000) / canvas.unit
             canvas.surface.set_clip(area)
-            for thickness, colour in ((11, NIGHT), (6, CALM)):
+            for thickness, colour in ((11, BACKGROUND), (6, ACCENT)):
                 canvas.line(np.concatenate([corners, corners[:1]]), thickness, colour)
             canvas.surface.set_clip(None)
 
@@ -80,11 +80,11 @@ class SetUpPage(Page):
         canvas.card(box)
         inside, later = box.inflate(-48, -28), [name for name, _ in status.faults[_MOST_FAULTS:]]
         notes = [f"Also to fix: {', '.join(later)}."] * bool(later) + [f"Fine: {', '.join(status.passed)}."]
-        canvas.write(" ".join(notes), cut(inside, "bottom", 104, 0), SMALL - 6, CALM, "left", plain=True)
+        canvas.write(" ".join(notes), cut(inside, "bottom", 104, 0), SMALL - 6, ACCENT, "left", plain=True)
         if not status.faults:
-            canvas.write("Nothing needs fixing.", inside, SMALL + 16, PAPER)
+            canvas.write("Nothing needs fixing.", inside, SMALL + 16, TEXT)
         count = min(len(status.faults), _MOST_FAULTS)
         for (name, advice), place in zip(status.faults, grid(inside, 1, count or 1, 6), strict=False):
             place.height = min(place.height, 260)
-            canvas.write(f"To fix: {name}", cut(place, "top", 42, 0), SMALL, NOTICE, "left")
-            canvas.write(advice, place, SMALL - 4, PAPER, "left", plain=True)
+            canvas.write(f"To fix: {name}", cut(place, "top", 42, 0), SMALL, WARNING, "left")
+            canvas.write(advice, place, SMALL - 4, TEXT, "left", plain=True)

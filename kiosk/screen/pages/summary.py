@@ -8,9 +8,9 @@ import numpy as np
 from pygame import FRect
 
 from kiosk.coach.summary import Summary
-from kiosk.screen.canvas import Button, Canvas, Look, cut, grid
+from kiosk.screen.canvas import Button, ButtonStyle, Canvas, cut, grid
 from kiosk.screen.pages.page import FOOTER, Page
-from kiosk.screen.theme import CALM, HEADING, LABEL, QUIET, SMALL
+from kiosk.screen.theme import ACCENT, HEADING, LABEL, MUTED_TEXT, SMALL
 from poses.template import Pose
 
 _MOST_POSES = 16
@@ -57,7 +57,7 @@ class SummaryPage(Page):
     def _draw_note_card(self, canvas: Canvas, title: str, place: FRect) -> FRect:
         canvas.card(place)
         inside = place.inflate(-56, -28)
-        canvas.write(title, cut(inside, "top", 44, 4), SMALL, CALM, "left")
+        canvas.write(title, cut(inside, "top", 44, 4), SMALL, ACCENT, "left")
         return inside
 
     def _improved(self) -> str:
@@ -74,8 +74,8 @@ class SummaryPage(Page):
         if self._summary.next_time:
             slug, cue = self._summary.next_time
             return f"In {self._poses[slug].name}: {cue.text}"
-        if unseen := [self._poses[each.pose].name for each in self._summary.poses if each.held_s is None]:
-            return f"I kept time for {_join_names(unseen)}, but could not see how it went."
+        if unseen := [self._poses[each.pose].name for each in self._summary.poses if each.has_unseen]:
+            return f"I kept time for {_join_names(unseen)}, but could not see all of it."
         if all(self._poses[each.pose].rest for each in self._summary.poses):
             return "Rests are timed, and never scored."
         return "Keep to a range that feels easy."
@@ -88,17 +88,21 @@ class SummaryPage(Page):
         size = LABEL - 4 if columns == 1 else SMALL - 4
         for column, side in enumerate(grid(inside, columns, 1, 44)):
             heading, *lines = grid(side, 1, rows + 1, 0)
-            cells = [("Pose", "Held", "Alignment" if columns == 1 else "Score")]
+            is_cut = len(results) < len(self._summary.poses)
+            cells = [
+                (f"First {_MOST_POSES} poses" if is_cut else "Pose", "Held", "Alignment" if columns == 1 else "Score")
+            ]
             for result in results[column * rows :][:rows]:
                 pose = self._poses[result.pose]
                 score = f"{result.score:.0f}" if result.score is not None else "rest" if pose.rest else "timed"
                 held = None if result.held_s is None else "{}:{:02}".format(*divmod(round(result.held_s), 60))
-                cells.append((pose.name, held, score) if held else (f"{pose.name} (not seen)", "–", "–"))
+                name = f"{pose.name} (partly seen)" if result.has_unseen else pose.name
+                cells.append((name, held, score) if held else (f"{pose.name} (not seen)", "–", "–"))
             for (name, held, score), line in zip(cells, [heading, *lines], strict=False):
                 write = (
                     partial(canvas.write, size=size)
                     if line is not heading
-                    else partial(canvas.write, size=min(size, SMALL), colour=CALM)
+                    else partial(canvas.write, size=min(size, SMALL), colour=ACCENT)
                 )
                 if scores:
                     write(score, cut(line, "right", 200 if columns == 1 else 84, 4), align="right")
@@ -115,9 +119,9 @@ class SummaryPage(Page):
                 if self._hides_scores()
                 else "Members see a pose's scores here, once they repeat it."
             )
-            canvas.write(text, box, LABEL - 4, QUIET, "left", plain=True)
+            canvas.write(text, box, LABEL - 4, MUTED_TEXT, "left", plain=True)
             return
-        canvas.write(f"{trend[0]:.0f}", cut(box, "left", 70), LABEL - 4, QUIET, "left", plain=True)
+        canvas.write(f"{trend[0]:.0f}", cut(box, "left", 70), LABEL - 4, MUTED_TEXT, "left", plain=True)
         canvas.write(f"{trend[-1]:.0f} today", cut(box, "right", 190), LABEL - 4, align="right")
         chart, low = box.inflate(-20, -28), min(trend.min(), 80)
         points = np.column_stack(
@@ -126,9 +130,9 @@ class SummaryPage(Page):
                 chart.bottom - (trend - low) / (100 - low) * chart.height,
             ]
         )
-        canvas.line(points, 5, CALM)
+        canvas.line(points, 5, ACCENT)
         for point in points:
-            canvas.line(point[None], 18, CALM)
+            canvas.line(point[None], 18, ACCENT)
 
     def _draw_effort(self, canvas: Canvas, box: FRect) -> None:
         if self._effort is None:
@@ -136,9 +140,9 @@ class SummaryPage(Page):
         else:
             load = self._effort * self._minutes
             prompt = f"Effort {self._effort} × {self._minutes:.1f} minutes is a training load of {load:.0f}."
-        canvas.write(prompt, cut(box, "top", box.height - 98, 6), SMALL + 2, QUIET, "left", plain=True)
+        canvas.write(prompt, cut(box, "top", box.height - 98, 6), SMALL + 2, MUTED_TEXT, "left", plain=True)
         for effort, place in enumerate(grid(box, 10, 1, 12), start=1):
-            look: Look = "main" if effort == self._effort else "plain"
+            look: ButtonStyle = "main" if effort == self._effort else "plain"
             canvas.button(Button(str(effort), partial(self._choose, effort), look), place)
 
     def _choose(self, effort: int) -> None:

@@ -11,7 +11,7 @@ from kiosk.screen.practice_layout import MatLayout
 
 
 class TakePage(Page):
-    watches = moves = True
+    needs_every_frame = is_animated = True
     idle_s = float("inf")
 
     def __init__(self, name: str, status: Callable[[], tuple[str, float]], cancel: Action) -> None:
@@ -30,8 +30,8 @@ class TakePage(Page):
     def draw(self, canvas: Canvas) -> None:
         layout, (caption, share) = MatLayout.on(canvas), self._status()
         self._mirror.draw(canvas, layout.mirror, CoachView())
-        canvas.announce(self._name, layout.title, align="centre" if canvas.portrait else "left", shown_s=self._now_s)
+        canvas.write_large(self._name, layout.title, align="centre" if canvas.portrait else "left", shown_s=self._now_s)
         canvas.card(layout.card)
         canvas.ring(layout.card.inflate(-80, -80), share)
-        canvas.announce(self._trouble or caption, layout.caption)
+        canvas.write_large(self._trouble or caption, layout.caption)
         layout.draw_controls(canvas, [Button("Cancel", self._cancel)])

@@ -9,7 +9,7 @@ from kiosk.coach.presence import is_on_mat
 from kiosk.screen.canvas import Align, Button, Canvas, cut, grid
 from kiosk.screen.figure import draw_figure
 from kiosk.screen.pages.page import Action, Page
-from kiosk.screen.theme import CALM, NOTICE, PAPER, QUIET, SMALL
+from kiosk.screen.theme import ACCENT, MUTED_TEXT, SMALL, TEXT, WARNING
 from kiosk.system.typed_text import LONGEST_NUMBER
 from poses.body.skeleton import Array
 
@@ -77,10 +77,10 @@ class Welcome(Page):
         words = box.move_to(height=min(box.height, 940 if canvas.portrait else 780), centery=box.centery)
         choices = cut(words, "bottom", 340 if canvas.portrait else 170, 50)
         title = cut(words, "top", 210 if canvas.portrait else 250, 0)
-        canvas.write("Welcome" if self.awake else "Yoga", title, 200, CALM if self.awake else PAPER, align)
+        canvas.write("Welcome" if self.awake else "Yoga", title, 200, ACCENT if self.awake else TEXT, align)
         line = "Touch the screen to begin." if self.awake else "Step onto the mat to begin."
-        canvas.announce(
-            "The camera has stopped." if self._trouble else line, words, NOTICE if self._trouble else PAPER, align
+        canvas.write_large(
+            "The camera has stopped." if self._trouble else line, words, WARNING if self._trouble else TEXT, align
         )
         buttons = (
             Button("Start as a guest", self._guest, "main" if self.awake else "plain"),
@@ -90,4 +90,4 @@ class Welcome(Page):
             canvas.button(button, place, 58)
         canvas.button(Button("Instructor", self._instructor), cut(footer, "right", 230), SMALL)
         canvas.button(Button("Set-up", self._set_up), cut(footer, "right", 180), SMALL)
-        canvas.write(self.message or _PRIVACY, note, SMALL, NOTICE if self.message else QUIET, "left", plain=True)
+        canvas.write(self.message or _PRIVACY, note, SMALL, WARNING if self.message else MUTED_TEXT, "left", plain=True)

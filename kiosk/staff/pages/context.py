@@ -70,7 +70,7 @@ def page_number() -> int:
 
 
 @contextlib.contextmanager
-def refusals_shown() -> Iterator[None]:
+def flash_errors() -> Iterator[None]:
     """Catch a `KioskError`, and flash it on the next page. Database trouble is raised as usual."""
     try:
         yield

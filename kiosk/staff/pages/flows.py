@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from kiosk.content import assets
 from kiosk.errors import KioskError
-from kiosk.staff.pages.context import published, refusals_shown, store
+from kiosk.staff.pages.context import flash_errors, published, store
 from kiosk.system.typed_text import whole_number
 from poses.classes.flows import LONGEST_STEP_S, MOST_STEPS, SHORTEST_STEP_S, Flow, minutes
 from poses.classes.planning import is_worth_offering, plan
@@ -43,7 +43,7 @@ def catalogue() -> str:
 def arrange() -> ResponseReturnValue:
     stored_flows = store().flows
     action, _, slug = request.form.get("do", "").partition(" ")
-    with refusals_shown():
+    with flash_errors():
         slugs = list(stored_flows.all())
         if action == "new":
             name = request.form.get("name", "")
@@ -68,7 +68,7 @@ def edit(slug: str) -> ResponseReturnValue:
     if request.method == "POST":
         name, about = form.get("name", ""), form.get("about", "")
         rows = list(zip(form.getlist("pose"), form.getlist("seconds"), strict=False))[: MOST_STEPS + 2]
-        with refusals_shown():
+        with flash_errors():
             stored_flows.save(_flow(slug, name, about, _steps(rows, form.get("do", ""), poses)))
             flash("Saved.")
             return redirect(url_for(".edit", slug=slug))

@@ -12,10 +12,10 @@ from flask.typing import ResponseReturnValue
 from kiosk.staff.exports import BYTE_ORDER_MARK, history_csv, members_csv
 from kiosk.staff.importing import import_members, preview
 from kiosk.staff.member_file import read_member_file
-from kiosk.staff.pages.context import account, database_path, refusals_shown, require_manager, run_job, store
+from kiosk.staff.pages.context import account, database_path, flash_errors, require_manager, run_job, store
 from kiosk.staff.pages.members import member_or_404
 from kiosk.store.store import Store, open_store
-from kiosk.system.typed_text import tidy
+from kiosk.system.typed_text import normalise_text
 
 pages = Blueprint("records", __name__, url_prefix="/records")
 pages.before_request(require_manager)
@@ -28,7 +28,7 @@ def preview_import() -> ResponseReturnValue:
     The file travels in the preview's form, so that no copy of it is left on the kiosk.
     """
     content = request.files["file"].read()
-    with refusals_shown():
+    with flash_errors():
         changes = preview(store(), read_member_file(content))
         return render_template("preview.html", changes=changes, content=base64.b64encode(content).decode())
     return redirect(url_for("members.search"))
@@ -40,7 +40,7 @@ def confirm_import() -> ResponseReturnValue:
         content = base64.b64decode(request.form["content"], validate=True)
     except (binascii.Error, ValueError):
         abort(400, "The file did not arrive whole. Choose it again.")
-    with refusals_shown():
+    with flash_errors():
         flash(f"Imported: {import_members(store(), read_member_file(content), account().name).counts}.")
     return redirect(url_for("members.search"))
 
@@ -63,7 +63,7 @@ def export_history() -> Response:
 def erase_member(member_id: str) -> ResponseReturnValue:
     member = member_or_404(member_id)
     if request.method == "POST":
-        if tidy(request.form.get("number", "")).upper() == member.number.upper():
+        if normalise_text(request.form.get("number", "")).upper() == member.number.upper():
             store().erasures.erase(member, account().name)
             going_on = (
                 "The member is erased. Their traces are being cleared from the backups, which the overview shows."

@@ -9,9 +9,9 @@ from kiosk.errors import KioskError
 from kiosk.staff.charts import Chart
 from kiosk.staff.pages.context import (
     account,
+    flash_errors,
     page_number,
     pose_names,
-    refusals_shown,
     require_manager,
     store,
 )
@@ -37,7 +37,7 @@ def search() -> str:
 @pages.post("")
 def add() -> ResponseReturnValue:
     require_manager()
-    with refusals_shown():
+    with flash_errors():
         if twin := store().members.find(request.form.get("number", "")):
             raise KioskError(f"There is already a member with the number {twin.number}.")
         member = store().members.add(request.form.get("number", ""), request.form.get("name", ""))
@@ -65,7 +65,7 @@ def show(member_id: str) -> str:
 @pages.post("/<member_id>")
 def change(member_id: str) -> ResponseReturnValue:
     member, members, form = member_or_404(member_id), store().members, request.form
-    with refusals_shown():
+    with flash_errors():
         if "level" in form:
             members.set_level(member, whole_number(form["level"], 1, TOP_LEVEL, "The level"))
         elif "withdraw" in form:

@@ -4,7 +4,7 @@ from flask import Blueprint, Response, abort, flash, redirect, render_template, 
 from flask.typing import ResponseReturnValue
 
 from kiosk.staff.figures import figure_png
-from kiosk.staff.pages.context import account, refusals_shown, store
+from kiosk.staff.pages.context import account, flash_errors, store
 from kiosk.system.typed_text import whole_number
 
 pages = Blueprint("poses", __name__, url_prefix="/templates")
@@ -40,7 +40,7 @@ def figure(slug: str, version: int) -> Response:
 
 @pages.post("/<slug>/<int(max=1000000):version>")
 def publish(slug: str, version: int) -> ResponseReturnValue:
-    with refusals_shown():
+    with flash_errors():
         store().templates.publish(slug, version, account().name)
         flash(f"Version {version} grades members from their next visit. Past scores do not change.")
     return redirect(url_for(".show", slug=slug))

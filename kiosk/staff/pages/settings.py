@@ -3,7 +3,7 @@
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from kiosk.staff.pages.context import account, page_number, refusals_shown, require_manager, run_job, store
+from kiosk.staff.pages.context import account, flash_errors, page_number, require_manager, run_job, store
 from kiosk.store.backups import BackupPlan
 from kiosk.store.store import Store
 
@@ -31,7 +31,7 @@ def show() -> str:
 
 @pages.post("/pin")
 def set_pin() -> ResponseReturnValue:
-    with refusals_shown():
+    with flash_errors():
         store().accounts.set_pin(account(), request.form.get("pin", ""))
         flash("Your kiosk PIN is set.")
     return redirect(url_for(".show"))
@@ -40,7 +40,7 @@ def set_pin() -> ResponseReturnValue:
 @pages.post("/backups")
 def backups() -> ResponseReturnValue:
     require_manager()
-    with refusals_shown():
+    with flash_errors():
         settings, actor = store().backups.settings(), account().name
         plan = BackupPlan.typed(settings, request.form.get("folder"), request.form.get("days"))
         if (warning := plan.warning(settings)) and "confirmed" not in request.form:

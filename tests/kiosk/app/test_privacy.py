@@ -14,9 +14,9 @@ from tests.studio import Recordings
 @pytest.fixture
 def written(monkeypatch):
     """All the text that has been drawn."""
-    lines, set_lines = set(), Canvas.set_lines
+    lines, draw_lines = set(), Canvas.draw_lines
     monkeypatch.setattr(
-        Canvas, "set_lines", lambda canvas, own, *rest: lines.add(" ".join(own)) or set_lines(canvas, own, *rest)
+        Canvas, "draw_lines", lambda canvas, own, *rest: lines.add(" ".join(own)) or draw_lines(canvas, own, *rest)
     )
     return lines
 
@@ -58,17 +58,19 @@ def test_a_start_code_works_once_and_for_two_weeks(studio):
         assert members.sign_in("1", code) is None
 
 
-def test_another_body_is_not_coached_greeted_or_stored_as_the_member(studio, written):
+@pytest.mark.parametrize("gap_s", [0, 2])
+def test_another_body_is_not_coached_greeted_or_stored_as_the_member(studio, written, gap_s):
     sign_in(studio)
     studio.touch("Free practice")
     studio.wait(5, "warrior left")
-    studio.wait(2, None)
+    studio.wait(gap_s, None)
     written.clear()
     studio.mat.recordings = Recordings(seed=8)
     studio.wait(8, "warrior right")
     assert studio.page.title == "Is it still you?" and not any("Éléonore" in line for line in written)
     studio.touch("Back")
-    assert isinstance(studio.page, Welcome) and todays(studio) == [("00417", ["left"])]
+    assert isinstance(studio.page, Welcome)
+    assert todays(studio) == [("00417" if gap_s else None, ["left"])]  # with no gap, the hold may be either's
 
 
 @pytest.mark.parametrize("gives_pin", [True, False])

@@ -385,3 +385,12 @@ def test_consent_withdrawn_since_the_last_backup_stays_withdrawn_after_a_loss(cl
     cli("restore")
     with open_store(default_database()) as store:
         assert [member.consented for member in store.members.search()] == [False, True]
+
+
+def test_a_ruined_copy_that_may_hold_someone_is_named_when_they_ask_to_be_erased(cli, member):
+    backup(cli)
+    cli("members", "add", "A-77", "After Backup")
+    default_database().write_bytes(b"x" * 100 + default_database().read_bytes()[100:])
+    cli("restore")
+    with pytest.raises(KioskError, match=r"too damaged.*delete .*replaced-"):
+        cli("members", "erase", "A-77", "--yes")

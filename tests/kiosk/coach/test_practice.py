@@ -1,3 +1,4 @@
+from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
@@ -36,6 +37,10 @@ def play(posed):
         "bridge": posed("bridge"),
         "low arm": posed("warrior-2", "arms-level"),
         "flat": posed("corpse"),
+        "sitting": posed("easy"),
+        "chair": posed("chair"),
+        "camel": posed("camel"),
+        "warrior 3 awry": posed("warrior-3", "body-line"),
         "folded": posed("standing-forward-bend"),
     }
     bodies = {name: replace(body, joints=body.joints - [0, 0, 2.8]) for name, body in bodies.items()}
@@ -96,6 +101,40 @@ def test_someone_who_only_stands_through_a_flow_holds_nothing_and_is_not_praised
     assert practice.ending is Ending.FINISHED and of(Hold, events) == []
     assert "I'll just keep time." in said(events) and not {Line.HOLD.text, Line.FINISHED.text} & set(said(events))
     assert not any(text.startswith("Walk your hands") for text in said(events))
+
+
+@pytest.mark.parametrize(
+    ("slug", "doing", "cautions"),
+    [
+        ("goddess", "sitting", []),
+        ("tree", "sitting", []),
+        ("reclined-pigeon", "flat", []),
+        ("childs", "chair", []),
+        ("warrior-3", "flat", [Caution.PREGNANCY]),
+    ],
+)
+def test_a_step_spent_in_another_pose_gives_no_hold(play, slug, doing, cautions):
+    practice, events = play([(slug, 10)], ("moving", 2), (doing, 300), cautions=cautions)
+    assert practice.ending and of(Hold, events) == []
+
+
+def test_each_side_keeps_its_own_time_when_they_are_swapped_after_a_pause(play):
+    script = ("left", 36), Command.PAUSE, Command.RESUME, ("right", 56), ("moving", 4), ("left", 60)
+    totals = Counter()
+    for hold in of(Hold, play([("warrior-2", 30)], *script)[1]):
+        totals[hold.side] += hold.end_s - hold.start_s
+    assert totals == pytest.approx({"left": 30, "right": 30}, abs=5)
+
+
+def test_in_free_practice_someone_who_needs_another_position_is_not_cued_in_the_full_pose(play):
+    practice, events = play(None, ("warrior 3 awry", 25), cautions=[Caution.PREGNANCY])
+    assert of(Cue, events) == [] and [hold.score for hold in of(Hold, practice.finish())] == [None]
+    assert of(Cue, play(None, ("warrior 3 awry", 25))[1])
+
+
+def test_in_free_practice_someone_lost_on_the_floor_is_still_talked_out(play):
+    events = play(None, ("camel", 10), ("gone", 6), Command.HURTS, ("gone", 8))[1]
+    assert any(text.startswith("Lead with your chest") for text in said(events))
 
 
 def test_staying_on_the_left_is_not_stored_as_the_right(play):
@@ -314,3 +353,10 @@ def test_the_trend_is_of_one_pose_so_other_poses_do_not_move_it():
 
     earlier = [[hold("warrior-2", 87), hold("mountain", 100), hold("tree", 100)]]
     assert Summary.of([hold("warrior-2", 87), hold("chair", 60)], [], earlier).trend == ("warrior-2", [87, 87])
+
+
+def test_an_easier_form_is_no_improvement_and_an_unseen_side_is_marked():
+    full = Hold(0, 10, Family.STANDING, "warrior-2", "left", 72, 1, (), {"legs": 100, "arms": 72})
+    eased = replace(full, score=100, part_scores={"legs": 100})
+    summary = Summary.of([eased, replace(full, side="right", score=None, part_scores={}, seen=False)], [], [[full]])
+    assert (summary.better, summary.trend, summary.poses) == ([], None, [("warrior-2", 10, 100, True)])

@@ -31,7 +31,7 @@ def window(monkeypatch):
 
 
 def test_every_page_fits_every_screen_with_whole_legible_text(studio, monkeypatch):
-    written, set_lines = [], Canvas.set_lines
+    written, draw_lines = [], Canvas.draw_lines
 
     def note(canvas, lines, box, size_px, colour, align, plain):
         area = canvas.px(box)
@@ -40,13 +40,13 @@ def test_every_page_fits_every_screen_with_whole_legible_text(studio, monkeypatc
             assert max(theme.font(size_px, plain).size(line)[0] for line in lines) <= area.width, lines
             assert canvas.surface.get_rect().contains(area) and size_px >= 26 * canvas.unit, lines
             written.append(" ".join(lines))
-        set_lines(canvas, lines, box, size_px, colour, align, plain)
+        draw_lines(canvas, lines, box, size_px, colour, align, plain)
 
     display = studio.app.context.display
     for name in tour(studio):
         for size in (*SIZES, pygame.display.get_window_size()):
             with monkeypatch.context() as patch:
-                patch.setattr(Canvas, "set_lines", note)
+                patch.setattr(Canvas, "draw_lines", note)
                 display.stale, surface = True, pygame.Surface(size)
                 studio.app.frame([], surface)
             places, unit = [place for place, _ in display.buttons], Canvas(surface).unit
@@ -56,17 +56,19 @@ def test_every_page_fits_every_screen_with_whole_legible_text(studio, monkeypatc
 
 
 def test_what_is_read_from_the_mat_has_capitals_of_80_px(window):
-    assert theme.lettering("H", theme.FAR, theme.PAPER, False).get_bounding_rect(128).height >= 80
+    assert theme.render_line("H", theme.MAT_TEXT_SIZE, theme.TEXT, False).get_bounding_rect(128).height >= 80
 
 
 @pytest.mark.parametrize("size", SIZES[:4])
 def test_every_cue_fits_the_caption_at_once_and_every_other_sentence_in_two_turns(window, size):
     canvas = Canvas(pygame.Surface(size))
     caption = MatLayout.on(canvas).caption
-    room = caption.height // (theme.FAR * theme.LEADING)
+    room = caption.height // (theme.MAT_TEXT_SIZE * theme.LEADING)
 
     def turns(text):
-        return len(theme.wrapped(text, int(np.ceil(theme.FAR * canvas.unit)), canvas.px(caption).width)) / room
+        return (
+            len(theme.wrapped(text, int(np.ceil(theme.MAT_TEXT_SIZE * canvas.unit)), canvas.px(caption).width)) / room
+        )
 
     poses = catalogue().values()
     assert [cue for pose in poses for cue in cues_of(pose) if turns(cue) > 1] == []
@@ -80,7 +82,7 @@ def test_the_left_leg_is_lit_on_the_left_as_in_a_mirror(studio):
     surface = pygame.display.get_surface()
     canvas = Canvas(surface)
     mirror = pygame.surfarray.array3d(surface.subsurface(canvas.px(MatLayout.on(canvas).mirror)))
-    lit, outline = (np.nonzero((mirror == colour).all(axis=-1))[0] for colour in (theme.NOTICE, theme.CALM))
+    lit, outline = (np.nonzero((mirror == colour).all(axis=-1))[0] for colour in (theme.WARNING, theme.ACCENT))
     assert len(lit) > 200 and lit.mean() < outline.mean() and len(outline) > 200
 
 
