@@ -24,7 +24,7 @@ _NO_RECORDS = "The kiosk's records cannot be used just now. You can still practi
 
 
 class Driver:
-    """The logic behind a page that goes on between touches. This one, for the other pages, does nothing."""
+    """The logic that runs behind a page between touches. This base class does nothing, for pages that need none."""
 
     @property
     def whereabouts(self) -> Whereabouts | None:
@@ -35,27 +35,27 @@ class Driver:
 
     def pause(self) -> None: ...
 
-    def doubt_identity(self) -> None:
+    def stop_naming_member(self) -> None:
         """Store nothing more under the member's name."""
 
     def close(self) -> None:
-        """Save what it must, since its page has gone."""
+        """Save any open work, since its page has gone."""
 
 
 class Guard:
-    """Keeps a signed-in person's pages from anyone else. This one, for when nobody is signed in, does nothing."""
+    """Keeps a signed-in person's pages from anyone else. This base class does nothing, for when nobody is signed in."""
 
     def touched(self) -> None: ...
 
     def see(self, observation: Observation) -> Observation:
-        """Returns the observation, less a body that is not theirs."""
+        """Return the observation, without its body if that is someone else's."""
         return observation
 
     def protect(self) -> None:
-        """Cover the page, if they may have gone."""
+        """Cover the page if the signed-in person may have gone."""
 
     def before(self, action: Action, back: Action) -> None:
-        """Do something private, once it is sure that they are asking."""
+        """Run a private action, after checking that it is the signed-in person who asks."""
         action()
 
 
@@ -77,7 +77,7 @@ class AppContext:
         return self._waiting is not None
 
     def go(self, page: Page, message: str = "", driver: Driver | None = None) -> None:
-        """Leave the page that is up for another."""
+        """Switch to another page, and close the current driver."""
         old, self.driver = self.driver, driver or Driver()
         old.close()
         self.cover(page, message)
@@ -101,7 +101,10 @@ class AppContext:
         self.display.page.message, self.display.stale = message, True
 
     def ask(self, job: Callable[[Store], _Answer], then: Callable[[_Answer], object]) -> None:
-        """Do `job` off the screen's thread. If it is refused, the page stays and says why."""
+        """Run `job` on the database thread, and pass its result to `then`.
+
+        On a `KioskError` the page stays and says why.
+        """
         self._waiting = self.worker.ask(job), then
 
     def work(self, job: Callable[[], _Answer], then: Callable[[_Answer], object]) -> None:
@@ -124,7 +127,10 @@ class AppContext:
         self._waiting = self.refresh(), then
 
     def refresh(self) -> Future[CoachSetup]:
-        """Set the coach up with the poses and flows as they are published now or, if the store fails, as they were."""
+        """Reload the published poses and flows, and set the coach up with them.
+
+        If the store fails, the last ones stay.
+        """
         reading = self.worker.ask(Store.library)
 
         def setup() -> CoachSetup:

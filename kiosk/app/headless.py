@@ -24,13 +24,16 @@ def coach(
     member: Member | None,
     flow: Flow | None,
 ) -> None:
-    """A flow ends the run. In free practice, whoever comes after the first person has left is a guest."""
-    run, appearance, told = _start(setup, worker, member, flow), Appearance(), set[str]()
+    """Coach from a stream of observations, and print each event.
+
+    A flow ends the run. In free practice, whoever comes after the first person has left is a guest.
+    """
+    run, appearance, printed = _start(setup, worker, member, flow), Appearance(), set[str]()
     try:
         for observation in observations:
-            for warning in set(worker.warnings) - told:
+            for warning in set(worker.warnings) - printed:
                 print(warning, file=sys.stderr)
-            told = set(worker.warnings)
+            printed = set(worker.warnings)
             if member:
                 appearance.see(observation)
             if member and appearance.is_someone_else:

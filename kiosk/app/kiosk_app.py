@@ -26,7 +26,7 @@ from kiosk.store.worker import DatabaseWorker
 from kiosk.voice.voice import Voice
 from poses.classes.flows import Flow
 
-_UNSAVED = "History is not being saved just now. Please tell the staff."
+_NOT_SAVING = "History is not being saved just now. Please tell the staff."
 _LOST = "The records are lost, so only guests can practise. Staff: run yoga-kiosk restore."
 _DROPPED = "Some history could not be saved. Staff: see Set-up."
 _FAILED = "Sorry, something went wrong."
@@ -54,7 +54,7 @@ class KioskApp:
 
     @property
     def troubles(self) -> list[str]:
-        """What staff should be told, in full."""
+        """The full text of each current warning, for staff."""
         return [*filter(None, [self.context.voice.trouble]), *self.context.worker.warnings]
 
     @property
@@ -77,7 +77,7 @@ class KioskApp:
     def start_at_once(self, member: Member | None, flow: Flow | None) -> None:
         """Start a practice with no questions. A member's stored consent and cautions hold."""
         context = self.context
-        if member:  # a file's gaps are no absences, but another body in it is still not theirs
+        if member:  # a gap in a recording is not an absence, but another person in it must still be noticed
             guard_member(context, member, MEMBER_AT_SCREEN_S if context.camera else None)
         context.with_coach_setup(lambda setup: Visit(context, setup, member).start(flow))
 
@@ -90,7 +90,7 @@ class KioskApp:
                 raise
             log_fault(f"{type(self.context.display.page).__name__} failed", error)
             drew, self._has_just_failed = False, True
-            with contextlib.suppress(Exception):  # the same fault may lie in the way of the hold under way
+            with contextlib.suppress(Exception):  # saving the hold under way may hit the same fault
                 self.context.sign_out()
             self.home(_FAILED if self.context.worker.warnings else f"{_FAILED} {_SAVED}")
         return drew
@@ -128,7 +128,7 @@ class KioskApp:
 
     def _strips(self) -> list[tuple[str, bool]]:
         worker = self.context.worker
-        trouble = worker.trouble and (_LOST if isinstance(worker.trouble, DatabaseLost) else _UNSAVED)
+        trouble = worker.trouble and (_LOST if isinstance(worker.trouble, DatabaseLost) else _NOT_SAVING)
         warnings = [self.context.voice.trouble, trouble, _DROPPED if worker.dropped else None]
         return [(self._badge, False)] * bool(self._badge) + [(line, True) for line in warnings if line]
 

@@ -13,7 +13,7 @@ from poses.results import Cue
 
 
 def setup_for_member(setup: CoachSetup, member: Member | None) -> CoachSetup:
-    """Add what the store remembers of them."""
+    """Add the member's stored level and cautions to the coach's setup."""
     return replace(setup, level=member.level, cautions=member.cautions or frozenset()) if member else setup
 
 
@@ -25,17 +25,17 @@ class PracticeRun:
 
     def see(self, observation: Observation) -> None:
         if not self.practice.ending:
-            self._pass_on(self.practice.see(observation))
+            self._dispatch(self.practice.see(observation))
 
     def obey(self, command: Command) -> None:
-        self._pass_on(self.practice.obey(command))
+        self._dispatch(self.practice.obey(command))
 
     def finish(self, ending: Ending = Ending.STOPPED) -> None:
         """End it, if it has not ended, and save the hold under way."""
         if not self.practice.ending:
-            self._pass_on(self.practice.finish(ending))
+            self._dispatch(self.practice.finish(ending))
 
-    def _pass_on(self, events: Sequence[Event]) -> None:
+    def _dispatch(self, events: Sequence[Event]) -> None:
         if self.log:
             self.log.add(events)
         self.fixed += [event.cue for event in events if isinstance(event, Fixed)]

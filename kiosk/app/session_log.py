@@ -12,13 +12,17 @@ from poses.results import Hold
 
 
 class SessionLog:
-    """A flow is stored once it has begun, to show where flows are left. Anything else is stored with its first hold."""
+    """Saves a practice's session and holds.
+
+    A flow is stored once it has begun, so staff see where flows are left. Anything else is stored with its first hold.
+    """
 
     def __init__(self, practice: Practice, worker: DatabaseWorker, member: Member | None, flow: str | None) -> None:
         self.session = Session(member_id=member.id if member and member.consented else None, flow=flow)
         self._practice, self._worker = practice, worker
-        self._unclaimed: Session | None = None  # a guest's, which takes what follows an absence
-        self._claimed_s, self._holds_before = 0.0, 0  # when that began
+        self._unclaimed: Session | None = None  # a guest's session, for what follows an absence
+        self._claimed_s = 0.0  # the member's practice time when the guest's session began
+        self._holds_before = 0  # how many holds there were by then
 
     def add(self, events: Iterable[Event]) -> None:
         practice, before = self._practice, self.session
@@ -32,14 +36,14 @@ class SessionLog:
             self._save()
 
     def stop_naming(self) -> None:
-        """Keep what follows as a guest's, since whoever is on the mat may not be the member."""
+        """Store what follows in a guest's session, since whoever is on the mat may not be the member."""
         if self.session.member_id and not (self._unclaimed or self._practice.ending):
             self._save()
             self._unclaimed, self._claimed_s = Session(started=self.session.started), self.session.seconds
             self._holds_before = len(self._practice.holds)
 
     def claim(self) -> None:
-        """Put that under the member's name after all, now that they have given their PIN."""
+        """Merge that guest's session into the member's, now that they have given their PIN."""
         unclaimed, session, self._unclaimed = self._unclaimed, self.session, None
         if unclaimed and self._is_worth_storing:
             self._worker.keep(lambda store: store.history.merge_sessions(unclaimed, session))

@@ -9,6 +9,7 @@ from kiosk.coach.presence import is_on_mat
 
 # The camera cannot see someone at the screen, so only this long with no touch is an absence.
 MEMBER_AT_SCREEN_S = 20.0
+# The same limit for staff.
 STAFF_AT_SCREEN_S = 60.0
 # A practice pauses 3 s after they step off. This much longer is more than a walk to the screen.
 _OFF_THE_MAT_S = 7.0
@@ -22,32 +23,40 @@ class Identity(Enum):
 
 class IdentityWatch:
     def __init__(self, at_screen_s: float | None, compares_bodies: bool = True) -> None:
-        """With no `at_screen_s`, no absence counts, as for a guest who has no PIN to give."""
+        """`at_screen_s` is how long unseen and with no touch is an absence.
+
+        None ignores absences: a guest has no PIN.
+        """
         self.identity = Identity.CONFIRMED
         self._at_screen_s, self._appearance = at_screen_s, Appearance() if compares_bodies else None
         self._present_s: float | None = None
-        self._was_blind = False  # the camera has failed since it last saw them, so they need not be lying there
+        self._camera_failed = False  # since they were last seen; if so, they cannot be assumed to be lying there
 
     def touched(self) -> None:
         self._present_s = None
 
     def confirm(self) -> None:
-        """Call this when they have shown who they are. A member who has changed their top is then learnt afresh."""
+        """Note that they have shown who they are. A member who has changed their top is then learnt afresh."""
         if self.identity is Identity.SOMEONE_ELSE:
             self._appearance = Appearance()
         self.identity, self._present_s = Identity.CONFIRMED, None
 
     def see(self, observation: Observation, whereabouts: Whereabouts | None) -> None:
-        """`whereabouts` is None outside a practice, when whoever is on the mat need not be the member."""
+        """Update `identity` from one frame.
+
+        `whereabouts` is None outside a practice, when whoever is on the mat need not be the member.
+        """
         now_s, is_practising = observation.time_s, whereabouts is Whereabouts.ON_MAT
         if self._appearance:
             self._appearance.see(observation, may_learn=is_practising)
             if self._appearance.is_someone_else:
                 self.identity = Identity.SOMEONE_ELSE
-        self._was_blind = not is_on_mat(observation) and (self._was_blind or observation.frame.trouble is not None)
+        self._camera_failed = not is_on_mat(observation) and (
+            self._camera_failed or observation.frame.trouble is not None
+        )
         # Before any practice their looks are unknown, so whoever stands on the mat proves nothing.
         is_seen = is_on_mat(observation) and (whereabouts or not self._appearance or self._appearance.knows_someone)
-        if self._present_s is None or is_seen or (is_practising and not self._was_blind):
+        if self._present_s is None or is_seen or (is_practising and not self._camera_failed):
             self._present_s = now_s
         elif self._at_screen_s and self.identity is Identity.CONFIRMED:
             allowed_s = _OFF_THE_MAT_S if whereabouts is Whereabouts.AWAY and self._appearance else self._at_screen_s

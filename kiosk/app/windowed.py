@@ -24,8 +24,11 @@ _PICTURES_KEPT = 2
 _TRACKER_RETRY_S = 1.0
 
 
-class _Mailbox:
-    """From the tracker to the screen, which gets every observation even if it falls behind, but only new pictures."""
+class _ObservationQueue:
+    """Carries observations from the tracker to the screen.
+
+    A screen that falls behind still gets every observation, but only the newest keep their pictures.
+    """
 
     def __init__(self) -> None:
         self._observations: deque[Observation] = deque()
@@ -55,7 +58,7 @@ class _Mailbox:
         return taken
 
     def _put(self, observation: Observation) -> None:
-        frame = replace(observation.frame, picture=observation.frame.colour)  # decoded here, not on the screen's time
+        frame = replace(observation.frame, picture=observation.frame.colour)  # decoded off the screen's thread
         with self._lock:
             self._observations.append(replace(observation, frame=frame))
             if len(self._observations) > _PICTURES_KEPT:
@@ -64,32 +67,32 @@ class _Mailbox:
 
 
 def show(app: KioskApp, source: PacedSource, linger_s: float = 0.0, may_restart: bool = False) -> bool:
-    """Run until the source ends or is stopped. Returns whether that was so that the program can start afresh.
+    """Run the window until the source ends or is stopped. Returns whether the program should restart.
 
     With `linger_s`, a file's end is followed by the summary for that long.
     """
-    mailbox, clock, told, is_due_a_restart = _Mailbox(), pygame.time.Clock(), set[str](), False
+    queue, clock, printed, is_due_a_restart = _ObservationQueue(), pygame.time.Clock(), set[str](), False
 
     def frame() -> None:
-        nonlocal told, is_due_a_restart
+        nonlocal printed, is_due_a_restart
         surface, page = pygame.display.get_surface(), app.context.display.page
         assert surface is not None
-        if app.frame(mailbox.take(), surface):
+        if app.frame(queue.take(), surface):
             pygame.display.flip()
         is_due_a_restart |= may_restart and app.needs_restart
         if app.wants_to_quit or is_due_a_restart:
             source.stopped.set()
         source.idle = not (page.needs_every_frame or app.context.is_busy)
         troubles = set(app.troubles)
-        for trouble in troubles - told:
+        for trouble in troubles - printed:
             print(trouble, file=sys.stderr)
-        told = troubles
+        printed = troubles
         clock.tick(_FPS if page.is_animated else _RESTING_FPS)
 
     with ThreadPoolExecutor(1, "tracker") as thread:
         try:
             frame()
-            tracking = thread.submit(mailbox.fill, source, app.context.refresh().result)
+            tracking = thread.submit(queue.fill, source, app.context.refresh().result)
             while not tracking.done():
                 frame()
             frame()

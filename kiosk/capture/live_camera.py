@@ -51,28 +51,28 @@ class LiveCamera:
         self._arrived, self._closed, self._switched = threading.Condition(), threading.Event(), threading.Event()
         device = None if wait else open_device()
         self._reader = threading.Thread(target=self._keep_reading, args=(device,), name="camera", daemon=True)
-        self._start = self._returned = time.monotonic()
+        self._start = self._driver_returned = time.monotonic()
         self._reader.start()
 
     def __iter__(self) -> Iterator[Frame]:
-        time_s = pictured_s = time.monotonic() - self._start
+        time_s = last_picture_s = time.monotonic() - self._start
         while not self._closed.is_set():
             with self._arrived:
                 self._arrived.wait_for(lambda: self._newest, self._timeouts.tick_s)
                 newest, self._newest = self._newest, None
             time_s, frame = max(time_s, (newest[0] if newest else time.monotonic()) - self._start), None
             if newest:
-                with self._faults_noted():
-                    frame, pictured_s = newest[1](), time_s
-                    self._note(None)
+                with self._catching_faults():
+                    frame, last_picture_s = newest[1](), time_s
+                    self._set_fault(None)
             # A driver may hang inside a read, so silence is trouble even when the reader has reported none.
-            is_down = self.fault is not None or time_s - pictured_s > self._timeouts.stall_s
+            is_down = self.fault is not None or time_s - last_picture_s > self._timeouts.stall_s
             yield replace(frame, time_s=time_s) if frame else Frame(time_s, trouble=TROUBLE if is_down else None)
 
     @property
     def is_hung(self) -> bool:
         """Whether the driver is stuck in a call. It still holds the camera, so only a new process can open that."""
-        return time.monotonic() - self._returned > self._timeouts.hung_s
+        return time.monotonic() - self._driver_returned > self._timeouts.hung_s
 
     def switch_to(self, name: str, open_device: Callable[[], Device]) -> None:
         """Close the present camera and open this one, with no break in the frames' times."""
@@ -85,9 +85,9 @@ class LiveCamera:
 
     def _keep_reading(self, device: Device | None) -> None:
         while not self._closed.is_set():
-            with self._faults_noted(), contextlib.closing(device or self._open_device()) as opened:
+            with self._catching_faults(), contextlib.closing(device or self._open_device()) as opened:
                 self._read(opened)
-            device, self._returned = None, time.monotonic()
+            device, self._driver_returned = None, time.monotonic()
             self._closed.wait(self._timeouts.retry_s)
             self._switched.clear()
 
@@ -95,7 +95,7 @@ class LiveCamera:
         last = time.monotonic()
         while not (self._closed.is_set() or self._switched.is_set()):
             if capture := device.read():
-                last = self._returned = time.monotonic()
+                last = self._driver_returned = time.monotonic()
                 with self._arrived:
                     self._newest = last, capture
                     self._arrived.notify()
@@ -103,15 +103,15 @@ class LiveCamera:
                 raise KioskError(f"{self.name} has stopped sending pictures. Check its power and its cable.")
 
     @contextlib.contextmanager
-    def _faults_noted(self) -> Iterator[None]:
+    def _catching_faults(self) -> Iterator[None]:
         try:
             yield
         except KioskError as error:
-            self._note(str(error))
+            self._set_fault(str(error))
         except Exception as error:  # drivers raise what they like, and the camera must come back from all of it
-            self._note(f"{self.name} failed with {error!r}. Please report this.", error)
+            self._set_fault(f"{self.name} failed with {error!r}. Please report this.", error)
 
-    def _note(self, fault: str | None, cause: Exception | None = None) -> None:
+    def _set_fault(self, fault: str | None, cause: Exception | None = None) -> None:
         """Log a fault once, however often it is met, and log its end."""
         if fault != self.fault:
             self.fault = fault

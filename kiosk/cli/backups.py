@@ -1,4 +1,4 @@
-"""`backup` and `restore`."""
+"""The `backup` and `restore` commands."""
 
 import sys
 from pathlib import Path

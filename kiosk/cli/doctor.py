@@ -1,4 +1,4 @@
-"""`doctor`."""
+"""The `doctor` command."""
 
 import contextlib
 import platform
@@ -38,7 +38,7 @@ def doctor(
         report.write_text(
             f"yoga-kiosk {version('yoga-kiosk')} on {platform.platform()}\n{findings}\n", encoding="utf-8"
         )
-    raise typer.Exit(int(not all(verdict.passed for verdict in results)))
+    raise typer.Exit(int(not all(result.passed for result in results)))
 
 
 def _check_camera(name: str | None, seconds: float, record: Path | None) -> list["CheckResult"]:

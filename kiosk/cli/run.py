@@ -1,4 +1,4 @@
-"""`run` and `demo`."""
+"""The `run` and `demo` commands."""
 
 import contextlib
 import os
@@ -29,7 +29,7 @@ _DEMO_SUMMARY_S = 6.0
 
 
 @dataclass(frozen=True)
-class _Start:
+class _StartOptions:
     at_once: bool
     flow: str | None = None
     member: str | None = None
@@ -41,7 +41,7 @@ def demo(context: typer.Context, headless: Headless = False) -> None:
     print(_DEMO)
     with tempfile.TemporaryDirectory() as scratch:
         database = context.obj or Path(scratch, "demo.db")
-        _run(str(ASSETS / "demo.mp4"), database, _Start(at_once=True), headless, windowed=True, is_demo=True)
+        _run(str(ASSETS / "demo.mp4"), database, _StartOptions(at_once=True), headless, windowed=True, is_demo=True)
 
 
 def run(
@@ -59,15 +59,15 @@ def run(
     """Run the kiosk. Ctrl-Q or Ctrl-C ends it, and so does the end of a file."""
     if guest and member is not None:
         raise KioskError("Choose --guest or --member, not both.")
-    start = _Start(guest or flow is not None or member is not None, flow, member, wait)
+    start = _StartOptions(guest or flow is not None or member is not None, flow, member, wait)
     if _run(source, database_path(context), start, headless, windowed):
         os.execv(sys.executable, sys.orig_argv)
 
 
 def _run(
-    source_name: str | None, database: Path, start: _Start, headless: bool, windowed: bool, is_demo: bool = False
+    source_name: str | None, database: Path, start: _StartOptions, headless: bool, windowed: bool, is_demo: bool = False
 ) -> bool:
-    """Returns whether the program should start afresh."""
+    """Run the kiosk, in a window or headless. Returns whether the program should restart."""
     from kiosk.capture.live_camera import LiveCamera
     from kiosk.capture.paced_source import PacedSource
     from kiosk.capture.sources import open_source
@@ -106,11 +106,11 @@ def _run(
         return False
 
 
-def _look_up(database: Path, start: _Start) -> tuple["Library", "Member | None", "Flow | None"]:
+def _look_up(database: Path, start: _StartOptions) -> tuple["Library", "Member | None", "Flow | None"]:
     from kiosk.store.library import Library
     from kiosk.store.store import open_store
 
-    library, _ = Library.read_or_salvage(database)  # the worker tells of any trouble, for as long as it lasts
+    library, _ = Library.read_or_salvage(database)  # the worker reports any trouble, for as long as it lasts
     member, flow = None, None if start.flow is None else library.flow_called(start.flow)
     if start.member is not None:
         with open_store(database) as store:

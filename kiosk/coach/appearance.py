@@ -17,8 +17,9 @@ _REMEMBERED = 240
 # After the mat has been empty for this long, whoever comes is judged on a few samples.
 _GAP_S = 0.8
 _FEW_SAMPLES = 5
-# With no gap a swap is less likely, and a false alarm would break into a pose, so more is asked.
+# With no gap a swap is less likely, and a false alarm would break into a pose, so more samples are needed.
 _MANY_SAMPLES = 10
+# With no gap, the difference must also be this many times the usual threshold.
 _MARGIN_WITH_NO_GAP = 1.5
 # With depth, one person's size reads up to 6% differently from pose to pose, so more than this is another body.
 _OTHER_SIZE = 0.07
@@ -33,7 +34,7 @@ _LEG_BONES = np.array([[Joint.LEFT_KNEE, Joint.LEFT_ANKLE], [Joint.RIGHT_KNEE, J
 _ARM_BONES = np.array([Joint.LEFT_ELBOW, Joint.RIGHT_ELBOW, Joint.LEFT_WRIST, Joint.RIGHT_WRIST])
 # An arm hides the clothes this near to its bones in the picture, as a share of the trunk's length.
 _ARM_RADIUS = 0.17
-# The hand takes a forearm on by this share of its length.
+# The hand extends a forearm by this share of its length.
 _HAND_SHARE = 0.6
 _FEWEST_SPOTS = 4
 _TRUNK_SPOTS = np.array(
@@ -69,7 +70,10 @@ class Appearance:
         return bool(self._known)
 
     def see(self, observation: Observation, may_learn: bool = True) -> None:
-        """Take in a frame. If nobody is known yet, `may_learn` makes whoever is on the mat the person to know."""
+        """Compare whoever is on the mat with the known person.
+
+        If nobody is known yet, `may_learn` lets them be learnt.
+        """
         now_s, skeleton = observation.time_s, observation.skeleton
         if self.is_someone_else or not (skeleton and is_on_mat(observation) and skeleton.confidence.any()):
             return
@@ -101,7 +105,7 @@ class Appearance:
 
 
 def _sample(observation: Observation) -> _Sample | None:
-    """None unless the trunk and a whole leg are seen."""
+    """Measure the body's size and the colours of its clothes. None unless the trunk and a whole leg are seen."""
     skeleton, pixels = observation.skeleton, observation.pixels
     if (
         skeleton is None
@@ -133,7 +137,10 @@ def _clear_of_arms(spots: Array, pixels: Array) -> Array:
 
 
 def _differences(newcomer: deque[_Sample], known: deque[_Sample]) -> tuple[float, float]:
-    """In size and in colour, each as a share of what makes another person; 0 where the camera cannot tell."""
+    """How far a newcomer is from the known person, in size and in colour.
+
+    Each is a share of the difference that makes another person; 0 where the camera cannot tell.
+    """
     (new_sizes, new_colours), (sizes, colours) = (map(np.array, zip(*each, strict=True)) for each in (newcomer, known))
     new_sizes, sizes = new_sizes[~np.isnan(new_sizes)], sizes[~np.isnan(sizes)]
     size = abs(np.log(np.median(new_sizes) / np.median(sizes))) if len(new_sizes) and len(sizes) else 0.0

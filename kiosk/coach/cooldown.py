@@ -9,7 +9,7 @@ class Cooldown:
         self._last_s = now_s
 
     def allows(self, now_s: float) -> bool:
-        """Whether it is over. If so, it starts again."""
+        """Whether the wait is over. If so, a new one starts."""
         if is_over := now_s - self._last_s >= self._seconds:
             self._last_s = now_s
         return is_over

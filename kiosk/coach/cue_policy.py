@@ -41,7 +41,7 @@ class CuePolicy:
         self.interrupt()
 
     def interrupt(self) -> None:
-        """After a wobble or a loss of sight, a fault must last afresh."""
+        """Restart the timing of faults and fixes, after a wobble or a loss of tracking."""
         self._faulty_since: dict[tuple[str, str], tuple[float, float]] = {}  # when, and at what value
         self._fine_since: float | None = None
 
@@ -70,7 +70,10 @@ class CuePolicy:
         return [fixed]
 
     def _correct(self, grade: Grade, match: Match, now_s: float) -> list[Cue]:
-        """A cue that has failed twice gives way to the easier form, and after that the check is let be."""
+        """Give a cue for the most pressing fault, if one is due.
+
+        A cue that has failed twice gives way to the easier form, and after that the check is no longer cued.
+        """
         pose = match.template.pose
         tries_allowed = _TRIES + bool(pose.easier)
         faults = [fault for fault in grade.faults if self._tries[pose.slug, fault.check.name] < tries_allowed]

@@ -11,13 +11,13 @@ from kiosk.coach.what_to_say import way_in
 from poses.body.skeleton import Side
 from poses.classes.flows import Step
 
-# After this much silence without the pose, a word of help;
+# After this much silence without the pose, the coach offers a word of help.
 _HELP_S = 4.0
-# after this much more, the way in once again;
+# After this much further silence, the way in is repeated.
 _REPEAT_S = 10.0
-# and after this much more, the timer runs regardless.
+# This long after the repeat, the timer starts whether or not they are in the pose.
 _LONGEST_WAIT_S = 60.0
-# After the repeat, a member this still is taken to be doing their own form of the pose. So is one the camera lost.
+# A member who stays still this long after the repeat, or whom the camera has lost, is taken to be in their own form.
 _SETTLED_S = 6.0
 
 
@@ -30,7 +30,7 @@ class _Help(Enum):
 
 
 class Start(NamedTuple):
-    """The timer is to start, on this side."""
+    """A decision to start the timer, and on which side."""
 
     side: Side | None
     line: Line | None = None  # in place of the usual one
@@ -45,7 +45,10 @@ class Entering:
         return self._help is not _Help.NONE
 
     def wait(self, step: Step, watcher: StepWatcher, now_s: float, here: bool) -> Start | None:
-        """The timer starts when the member is in the pose, however long that takes, or has settled in their own."""
+        """Decide whether the timer starts now, and offer help if it is due.
+
+        It starts when the member is in the pose, however long that takes, or has settled in their own form of it.
+        """
         speech, detector, found = self._speech, watcher.detector, watcher.detector.match
         if found and found.side == step.side and speech.is_on_its_last:
             return Start(step.side)

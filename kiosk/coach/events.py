@@ -30,7 +30,7 @@ class Notice:
 
     time_s: float
     text: str
-    seconds: float = 0.0  # that it is given
+    seconds: float = 0.0  # the time allowed for saying it
     urgent: bool = False  # it cuts off whatever is being said
 
 

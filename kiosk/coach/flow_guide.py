@@ -43,8 +43,8 @@ class _Progress(IntEnum):
 class FlowGuide:
     def __init__(self, steps: Sequence[Step], setup: CoachSetup, speech: SpeechQueue) -> None:
         self._steps, self._done = list(steps), 0
-        self._before: Step | None = None  # the last one that they tried
-        self._entered: Step | None = None  # this one, as they were talked into it
+        self._previous_step: Step | None = None  # the last that they tried
+        self._entered: Step | None = None  # the current step, in the form that they were talked into
         self._setup, self._speech, self._cue_policy = setup, speech, CuePolicy()
         self._stage, self._progress, self._now_s = _Stage.ENTERING, _Progress.ANNOUNCED, 0.0
         self._watcher: StepWatcher | None = None  # None while halted
@@ -124,7 +124,11 @@ class FlowGuide:
         return watcher.finish()
 
     def may_be_unseen_s(self, presence: Presence) -> float:
-        """On the floor, through floor poses and while they are talked up from it. Bent over, only through a hold."""
+        """How long a member whom the camera has lost is still taken to be there.
+
+        One last seen on the floor may be unseen through floor poses, and while they are talked up from it.
+        One last seen bent over may be unseen only through a hold.
+        """
         is_entering = self._stage is _Stage.ENTERING
         if self.step is None or not is_upright(self._setup.templates[self.step.pose.slug].joints):
             is_down = presence.was_on_the_floor or (presence.was_bent and not is_entering)
@@ -133,7 +137,10 @@ class FlowGuide:
         return LONGEST_STEP_S if is_down else 0.0
 
     def way_out(self) -> Message | None:
-        """For the form that they were talked into, which they may not have left for an easier one."""
+        """The words for leaving the pose, if the member may be in it.
+
+        They are for the form that the member was talked into, which they may not have left for an easier one.
+        """
         watcher, entered = self._watcher, self._entered
         if watcher is None or entered is None or self._stage is _Stage.LEAVING:
             return None
@@ -166,14 +173,17 @@ class FlowGuide:
         return []
 
     def leave_out(self) -> list[Pose]:
-        """Drop whichever poses may have hurt. Until one is held, that may be the one before: the button is far."""
-        suspects = self._steps[:1] if self._progress >= _Progress.BEGUN or self._before is None else []
-        if self._before and self._progress < _Progress.HELD:
-            suspects = [self._before, *suspects]
+        """Drop whichever poses may have hurt, and return them.
+
+        Until this step is held, that includes the one before, since the button is a walk away.
+        """
+        suspects = self._steps[:1] if self._progress >= _Progress.BEGUN or self._previous_step is None else []
+        if self._previous_step and self._progress < _Progress.HELD:
+            suspects = [self._previous_step, *suspects]
         poses = {step.pose.slug: step.pose for step in suspects}
         self._steps, self._stage = [each for each in self._steps if each.pose.slug not in poses], _Stage.ENTERING
         self._setup = replace(self._setup, left_out=self._setup.left_out | set(poses))
-        self._move_on(self._before)
+        self._move_on(self._previous_step)
         return list(poses.values())
 
     @property
@@ -181,7 +191,7 @@ class FlowGuide:
         return self._steps[1:] if self._stage is _Stage.LEAVING else self._steps
 
     def _move_on(self, before: Step | None) -> None:
-        self._before, self._progress = before, _Progress.ANNOUNCED
+        self._previous_step, self._progress = before, _Progress.ANNOUNCED
 
     def _start_timer(self, step: Step, watcher: StepWatcher, start: Start) -> None:
         if start.side != step.side:
@@ -195,7 +205,10 @@ class FlowGuide:
         self._speech.add(start.line or (Line.REST if step.pose.rest else Line.HOLD))
 
     def _take_easier_form(self, watcher: StepWatcher) -> list[Event]:
-        """One with no figure is another position, so someone who is in the pose is talked out and in again."""
+        """Switch the current step to its easier form.
+
+        An easier form with no figure is another position, so someone who is in the pose is talked out and in again.
+        """
         step, way_out, events = self._steps[0], self.way_out(), watcher.ease()
         if way_out and not watcher.can_see_it:
             events, self._speech.way_out = events + self.halt(), way_out
@@ -212,7 +225,7 @@ class FlowGuide:
         step, was_running = self.step, self._watcher is not None
         self._speech.way_out = self._speech.way_out or self.way_out()
         events = self.halt()
-        self._move_on(step if self._progress >= _Progress.BEGUN else self._before)
+        self._move_on(step if self._progress >= _Progress.BEGUN else self._previous_step)
         rest = self._steps[1:]
         self._steps, self._stage = steps + (rest[1:] if rest and rest[0].is_second_side else rest), _Stage.ENTERING
         self._speech.cut_in(line)

@@ -14,11 +14,11 @@ from poses.classes.flows import Step
 from poses.classes.planning import needs_easier_form
 from poses.template import IDLE_POSE, TOP_LEVEL, Pose
 
-# An unnamed hold gets a caption after this long,
+# An unnamed hold gets a caption after this long.
 _UNSURE_S = 2.0
-# and is spoken of after this long,
+# The coach says aloud that it is unsure after this long in an unnamed hold.
 _SAY_UNSURE_S = 5.0
-# but not again within this long.
+# Saying so more often than this would nag.
 _UNSURE_AGAIN_S = 60.0
 # A button that is pressed this soon after a pose is about that pose.
 _RECENT_S = 20.0
@@ -36,8 +36,8 @@ class FreePractice:
         self._detector.uncorrected |= setup.advised_against
         self._detector.eased |= {pose.slug for pose in poses if needs_easier_form(pose, cautions)}
         self._warned: set[str] = set()
-        self._invited = self._may_be_in_last = False
-        self._last: Step | None = None
+        self._invited = self._may_be_in_last_pose = False
+        self._last_step: Step | None = None
         self._now_s = self._held_s = 0.0
         self._unsure = Cooldown(_UNSURE_AGAIN_S)
 
@@ -55,14 +55,14 @@ class FreePractice:
         events, self._now_s = self._detector.see(observation), observation.time_s
         for event in events:
             if isinstance(event, Named) and event.template.pose.slug != IDLE_POSE:
-                self._last = Step(event.template.pose, 0, False, event.side)
-                self._warn(self._last)
+                self._last_step = Step(event.template.pose, 0, False, event.side)
+                self._warn(self._last_step)
         if self._speech.is_quiet and not self._invited:
             self._invited = True
-            self._speech.add(None if self._last else Line.TAKE_A_POSE)
+            self._speech.add(None if self._last_step else Line.TAKE_A_POSE)
         is_lost_on_the_floor = not presence.here and presence.was_on_the_floor
-        self._may_be_in_last = self._is_in_last or (self._may_be_in_last and is_lost_on_the_floor)
-        if self._may_be_in_last:
+        self._may_be_in_last_pose = self._is_in_last_pose or (self._may_be_in_last_pose and is_lost_on_the_floor)
+        if self._may_be_in_last_pose:
             self._held_s = self._now_s
         if self._speech.is_quiet and self._unnamed_s >= _SAY_UNSURE_S and self._unsure.allows(self._now_s):
             self._speech.add(Line.UNSURE)
@@ -72,37 +72,39 @@ class FreePractice:
         """There is nothing to announce."""
 
     def halt(self) -> list[Event]:
-        self._may_be_in_last = False
+        self._may_be_in_last_pose = False
         return self._detector.finish()
 
     def may_be_unseen_s(self, presence: Presence) -> float:
         return _LOST_S if presence.was_on_the_floor else 0.0
 
     def way_out(self) -> Message | None:
-        return what_to_say.way_out(self._last) if self._last and self._may_be_in_last else None
+        return what_to_say.way_out(self._last_step) if self._last_step and self._may_be_in_last_pose else None
 
     def skip(self) -> list[Event]:
         return []
 
     def ease(self) -> list[Event]:
-        if step := self._recent:
+        if step := self._recent_step:
             self._detector.eased.add(step.pose.slug)
             self._detector.drop_cue()
             self._speech.cut_in(what_to_say.easier_cue(step.pose, step.side))
         return []
 
     def leave_out(self) -> list[Pose]:
-        poses = [self._recent.pose] if self._recent else []
+        poses = [self._recent_step.pose] if self._recent_step else []
         self._detector.uncorrected |= {pose.slug for pose in poses}
         return poses
 
     @property
-    def _is_in_last(self) -> bool:
-        return bool(self._last and self._detector.template and self._detector.template.pose is self._last.pose)
+    def _is_in_last_pose(self) -> bool:
+        return bool(
+            self._last_step and self._detector.template and self._detector.template.pose is self._last_step.pose
+        )
 
     @property
-    def _recent(self) -> Step | None:
-        return self._last if self._now_s - self._held_s < _RECENT_S else None
+    def _recent_step(self) -> Step | None:
+        return self._last_step if self._now_s - self._held_s < _RECENT_S else None
 
     @property
     def _unnamed_s(self) -> float:

@@ -18,11 +18,11 @@ from poses.recognition.network_outputs import Classification, Reading
 from poses.results import Cue, Hold
 from poses.template import Template
 
-# Live, nothing is announced under this chance.
+# Live, a pose is named only when it is at least this likely.
 ANNOUNCE_CHANCE = 0.8
-# A photo gets one look and nobody acts on its name, so a guess will do.
+# A photo is classified only once and nobody acts on its name, so a guess will do.
 _PHOTO_NAMED_CHANCE = 0.2
-# It is graded only when the name is likelier than not.
+# A photo is graded only when the name is likelier than not.
 _PHOTO_GRADED_CHANCE = 0.5
 SHORTEST_HOLD_S = 1.5
 # The same pose taken up again within this long is one hold.
@@ -30,9 +30,9 @@ _RESUMED_S = 3.0
 
 
 class _State(Enum):
-    """A hold stays open for a while in the first two, in case it is taken up again."""
+    """Whether the member is moving or still. A hold stays open for a while after they move, in case it is resumed."""
 
-    MOVING = auto()  # or out of sight
+    MOVING = auto()  # or out of view
     SETTLING = auto()  # still, but not yet known to be in a hold
     HOLDING = auto()
 
@@ -75,14 +75,14 @@ class HoldDetector:
 
     @property
     def cue(self) -> Cue | None:
-        """The correction that still stands. There is none while the member is moving, or out of sight."""
+        """The correction that still stands. There is none while the member is moving, or out of view."""
         return self._cue_policy.standing if self.is_holding else None
 
     def see(self, observation: Observation, may_correct: bool = True) -> list[Event]:
         if observation.skeleton is None:
             return self.tick(observation.time_s)
         if observation.of_photo:
-            return [self._photo(observation.skeleton, observation.of_photo)]
+            return [self._hold_from_photo(observation.skeleton, observation.of_photo)]
         return [event for reading in observation.readings for event in self.read(reading, may_correct)]
 
     def read(self, reading: Reading, may_correct: bool = True) -> list[Event]:
@@ -96,7 +96,7 @@ class HoldDetector:
         if self._state is _State.SETTLING:
             self._period.start_s = min(self._period.start_s, reading.since_s)
         if classification:
-            events += self._look(classification, reading.time_s, may_correct)
+            events += self._name_and_grade(classification, reading.time_s, may_correct)
         if self._hold and self.is_holding:
             self._hold.end_s = reading.time_s
         return events
@@ -128,7 +128,7 @@ class HoldDetector:
         return [hold.hold(tuple(self._cue_policy.cues))] if hold.end_s - hold.start_s >= SHORTEST_HOLD_S else []
 
     def _note_movement(self, reading: Reading) -> None:
-        """A brief wobble does not end a hold's still period."""
+        """End the still period, unless the movement is only a short wobble in a hold."""
         self._cue_policy.interrupt()
         if self._hold and self.is_holding:
             self._hold.end_s = max(min(self._hold.end_s, reading.since_s), self._period.start_s)
@@ -139,8 +139,8 @@ class HoldDetector:
         self._state, self.has_moved = _State.MOVING, True
         self._cue_policy.interrupt()
 
-    def _look(self, classification: Classification, now_s: float, may_correct: bool) -> list[Event]:
-        """Name and grade the body of the last moments."""
+    def _name_and_grade(self, classification: Classification, now_s: float, may_correct: bool) -> list[Event]:
+        """Name and grade the mean body of the latest readings."""
         period, body, events = self._period, self._period.body, []
         if period.has_drifted(body):
             self._end_still_period()
@@ -148,7 +148,7 @@ class HoldDetector:
             return []
         if not (self.match and self.match.can_grade):
             match = self._namer and self._namer.match(body, classification)
-            events += self._join(match if match and match.chance >= ANNOUNCE_CHANCE else None, now_s)
+            events += self._extend_or_start_hold(match if match and match.chance >= ANNOUNCE_CHANCE else None, now_s)
         if self._hold is None or not self.is_holding:
             return events
         self._hold.add_period(period, body)
@@ -158,7 +158,7 @@ class HoldDetector:
             events += self._cue_policy.respond(result, match, period.body_since_s, now_s, may_correct)
         return events
 
-    def _join(self, match: Match | None, now_s: float) -> list[Event]:
+    def _extend_or_start_hold(self, match: Match | None, now_s: float) -> list[Event]:
         """Make the still period part of the open hold if it is the same pose, or else the start of a new one."""
         events: list[Event] = []
         if self._hold and not self.is_holding:
@@ -176,8 +176,8 @@ class HoldDetector:
             events += [Named(now_s, match.template, match.side)] if known is None else []
         return events
 
-    def _photo(self, skeleton: Skeleton, classification: Classification) -> Hold:
-        """A hold from 0 to 0, with the cues that it would earn."""
+    def _hold_from_photo(self, skeleton: Skeleton, classification: Classification) -> Hold:
+        """Name and grade a photo, as a hold from 0 to 0 with the cues that it would earn."""
         match = self._namer and self._namer.match(skeleton, classification)
         named = match if match and match.chance >= _PHOTO_NAMED_CHANCE else None
         is_graded = named and named.chance >= _PHOTO_GRADED_CHANCE and named.can_grade

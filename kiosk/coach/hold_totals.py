@@ -1,4 +1,4 @@
-"""Adds a hold's moments up to its result."""
+"""Running totals over a hold, from which its result is made."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -37,31 +37,34 @@ class HoldTotals:
     match: Match | None = None
     family_sums: Array = field(default_factory=lambda: np.zeros(len(FAMILIES)))
     score_now: float | None = None
-    _series: _Means = field(default_factory=_Means)
-    _parts: _Means = field(default_factory=_Means)
-    _last: Skeleton | None = None
+    _means: _Means = field(default_factory=_Means)
+    _part_means: _Means = field(default_factory=_Means)
+    _last_body: Skeleton | None = None
 
     def add_grade(self, grade: Grade) -> None:
         if (score := grade.score) is not None:
             self.score_now = score
-            self._series.add("score", score)
+            self._means.add("score", score)
         if grade.range_percent is not None:
-            self._series.add("range", grade.range_percent)
+            self._means.add("range", grade.range_percent)
         for part, score in grade.part_scores.items():
-            self._parts.add(part, score)
+            self._part_means.add(part, score)
 
     def add_period(self, period: StillPeriod, body: Skeleton) -> None:
-        """Add what the period has gathered. Sway is taken across the picture, where every source measures it well."""
+        """Add a still period's family sums, and the body's sway.
+
+        Sway is taken across the picture, where every source measures it well.
+        """
         self.family_sums, period.family_sums = self.family_sums + period.family_sums, period.family_sums * 0
-        last, self._last = self._last, body
+        last, self._last_body = self._last_body, body
         if last and (seen := body.seen & last.seen).any():
             trunk_m = max(float(length(body.joints[Joint.NECK] - body.joints[Joint.PELVIS])), 1e-3)
             moved_m = length((body.joints - last.joints)[seen, :2]).mean()
-            self._series.add("sway", moved_m / trunk_m / (body.time_s - last.time_s))
+            self._means.add("sway", moved_m / trunk_m / (body.time_s - last.time_s))
 
     def hold(self, cues: tuple[Cue, ...]) -> Hold:
         template, side = (self.match.template, self.match.side) if self.match else (None, None)
-        means = self._series.values
+        means = self._means.values
         return Hold(
             self.start_s,
             self.end_s,
@@ -71,7 +74,7 @@ class HoldTotals:
             means.get("score"),
             template.version if template else None,
             cues,
-            dict(self._parts.values),
+            dict(self._part_means.values),
             means.get("range"),
             float(100 * np.exp(-means["sway"] / _SWAY_SCALE)) if "sway" in means else None,
         )

@@ -1,4 +1,4 @@
-"""What one frame comes to, once it has been tracked and recognised."""
+"""One frame, with what tracking and recognition found in it."""
 
 from dataclasses import dataclass
 

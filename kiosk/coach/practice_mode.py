@@ -33,7 +33,7 @@ class CoachSetup:
 
     @cached_property
     def poses(self) -> dict[str, Pose]:
-        """Those that may be offered."""
+        """The poses that may be offered, by slug."""
         return {slug: template.pose for slug, template in self.templates.items() if slug not in self.left_out}
 
     @property

@@ -1,4 +1,4 @@
-"""One member's time on the mat: it runs an activity, obeys their commands, and follows their coming and going."""
+"""One member's time on the mat: it runs a flow or free practice, obeys commands, and follows their coming and going."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -28,7 +28,7 @@ _FRAMING_AGAIN_S = 20.0
 
 
 class Command(Enum):
-    """They come from the screen, keyboard or clicker, and never from a pose."""
+    """What the member can ask for. Commands come from the screen, keyboard or clicker, and never from a pose."""
 
     PAUSE = auto()
     RESUME = auto()
@@ -59,7 +59,10 @@ class Ending(Enum):
 
 
 class Practice:
-    """It has no I/O, and no clock but the observations'. With no `steps`, it is free practice."""
+    """Turns observations and commands into events. With no `steps`, it is free practice.
+
+    It has no I/O, and no clock but the observations'.
+    """
 
     def __init__(self, setup: CoachSetup, steps: Sequence[Step] | None = None) -> None:
         self.speech, self.presence, self.is_free = SpeechQueue(), Presence(), steps is None
@@ -89,7 +92,7 @@ class Practice:
 
     @property
     def framing(self) -> Line | None:
-        """What has kept the camera from seeing them for a while, unless they are in a hold all the same."""
+        """The lasting problem that keeps the camera from seeing the member, unless they are in a hold all the same."""
         if self.presence.lasting_problem is None or self.is_paused or (self.is_on_mat and not self.presence.here):
             return None
         view = self.mode.view
@@ -128,9 +131,8 @@ class Practice:
                 self.speech.cut_in(Line.PAUSED, way_out)
             case Command.HURTS:
                 events = mode.halt()
-                poses = (
-                    [] if self.state is RunState.RESTING else mode.leave_out()
-                )  # a second press is not the next pose
+                # A second press must not leave out the next pose too.
+                poses = [] if self.state is RunState.RESTING else mode.leave_out()
                 self.state, self.left_out = RunState.RESTING, self.left_out | {pose.slug for pose in poses}
                 self.speech.cut_in(Line.HURTS, way_out, *map(leaving_out, poses), Line.CALL_STAFF, Line.CARRY_ON)
             case Command.STOP:
@@ -147,7 +149,7 @@ class Practice:
     def finish(self, ending: Ending = Ending.STOPPED) -> list[Event]:
         """End it without a word, as when the source ends. Returns the hold that was under way."""
         self.ending = self.ending or ending
-        return self._recorded(self.mode.halt())
+        return self._collect_holds(self.mode.halt())
 
     def _carry_on(self) -> None:
         was_paused, self.state = self.is_paused, RunState.RUNNING
@@ -186,9 +188,9 @@ class Practice:
         self.speech.cut_in(*messages)
 
     def _with_notices(self, events: list[Event]) -> list[Event]:
-        return [*self._recorded(events), *(self.speech.flush if self.ending else self.speech.tick)(self.now_s)]
+        return [*self._collect_holds(events), *(self.speech.flush if self.ending else self.speech.tick)(self.now_s)]
 
-    def _recorded(self, events: list[Event]) -> list[Event]:
+    def _collect_holds(self, events: list[Event]) -> list[Event]:
         """Note each finished hold, in its session's time and not the camera's."""
         events = [_counted_from(event, self._start_s or 0) if isinstance(event, Hold) else event for event in events]
         self.holds += [event for event in events if isinstance(event, Hold)]

@@ -12,14 +12,15 @@ from poses.recognition.similarity import difference_deg
 _OFF_MAT_M = 1.3
 _UPRIGHT_DEG = 55.0
 _IDLE_DEG = 12.0
-# Of the length of their legs, a lunge keeps the hips higher than this, and kneeling does not.
+# Hip height as a share of leg length. A lunge keeps the hips above this, and kneeling does not.
 _STANDING_SHARE = 0.6
 # A body that spans less of the picture than this is too small to measure.
 _SMALLEST_SHARE = 0.15
 _DARK_LEVEL = 20
 # A framing problem must outlast a stumble to be named.
 _LASTING_S = 2.0
-_ANKLES, _WRISTS = [Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE], [Joint.LEFT_WRIST, Joint.RIGHT_WRIST]
+_ANKLES = [Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE]
+_WRISTS = [Joint.LEFT_WRIST, Joint.RIGHT_WRIST]
 
 
 def is_on_the_floor(joints: Array) -> bool:
@@ -28,7 +29,7 @@ def is_on_the_floor(joints: Array) -> bool:
 
 
 def is_upright(joints: Array) -> bool:
-    """On their feet, with their head up, as anyone is who walks."""
+    """Whether a body is on its feet with its head up, as anyone's is who walks."""
     return not is_on_the_floor(joints) and bool(angle_deg(joints[Joint.NECK] - joints[Joint.PELVIS], UP) < _UPRIGHT_DEG)
 
 
@@ -38,7 +39,7 @@ def is_standing_idle(joints: Array, standing: Array) -> bool:
 
 
 def is_on_mat(observation: Observation) -> bool:
-    """Without depth, anyone in the picture is."""
+    """Whether someone is on the mat. Without depth, anyone in the picture counts."""
     skeleton = observation.skeleton
     return skeleton is not None and not (skeleton.has_depth and off_mat_m(skeleton.joints) > _OFF_MAT_M)
 
@@ -68,7 +69,7 @@ class Presence:
     def __init__(self) -> None:
         self.here = False
         self.seen_s = float("-inf")
-        # When they were last seen. Nobody walks off like that, so it is the camera that has lost them.
+        # Their posture when last seen. Nobody walks off bent or lying, so if they vanish, the camera has lost them.
         self.was_bent = self.was_on_the_floor = False
         self.problem: Line | None = None
         self.lasting_problem: Line | None = None

@@ -7,8 +7,10 @@ from kiosk.coach.events import Notice
 from kiosk.coach.sentence_names import Line
 from kiosk.coach.what_to_say import Message, Purpose, sentences
 
-# Either voice finishes inside this, and it leaves time to read the caption and to move.
-_SECONDS_A_LETTER, _SECONDS_A_SENTENCE = 0.075, 1.0
+# Slow enough for either voice to finish in the time allowed.
+_SECONDS_A_LETTER = 0.075
+# Added to each sentence, to leave time to read the caption and to move.
+_SECONDS_A_SENTENCE = 1.0
 
 
 def speaking_s(text: str) -> float:
@@ -57,7 +59,10 @@ class SpeechQueue:
         self._sentences += _split(*messages)
 
     def cut_in(self, *messages: Message | Line | None) -> None:
-        """Replace what is being said and what is waiting. Nobody is led on before they have been talked out."""
+        """Replace what is being said and what is waiting.
+
+        An unfinished way out is said first, so that nobody is led on while still in a pose. Warnings are kept.
+        """
         new = _split(*messages)
         if not any(sentence.purpose is Purpose.WAY_OUT for sentence in new):
             new = _split(self.way_out) + new
@@ -65,7 +70,7 @@ class SpeechQueue:
         self.current, self._sentences, self._was_cut = None, deque(new + warnings), True
 
     def tick(self, now_s: float) -> list[Notice]:
-        """The sentence that begins now, if one does."""
+        """Advance to `now_s`, and return the sentence that begins now, if one does."""
         if self.current:
             if now_s < self.current.time_s + self.current.seconds:
                 return []
@@ -78,6 +83,6 @@ class SpeechQueue:
         return [self.current]
 
     def flush(self, now_s: float) -> list[Notice]:
-        """All that a last `cut_in` left waiting, at once, because there will be no more ticks."""
+        """Return all the waiting sentences at once, warnings aside, because there will be no more ticks."""
         left, self._sentences = [each for each in self._sentences if each.purpose is not Purpose.WARNING], deque()
         return [_notice(sentence, now_s, urgent=not number) for number, sentence in enumerate(left)]

@@ -1,4 +1,4 @@
-"""Watches one step of a flow: runs its timer, and decides which holds it comes to."""
+"""Watches one step of a flow: runs its timer, and decides which holds to record for it."""
 
 from kiosk.coach.cue_policy import CUES_A_HOLD, CuePolicy
 from kiosk.coach.events import Event, Named
@@ -16,7 +16,7 @@ from poses.template import IDLE_POSE
 
 # A body this far from every form of the pose is plainly doing something else.
 _ELSEWHERE_DEG = 40.0
-# This will do for a body that is on the floor in a standing pose, or on its feet in a floor pose.
+# A smaller difference is enough when the body is on the floor for a standing pose, or on its feet for a floor pose.
 _WRONG_LEVEL_DEG = 20.0
 # Less time than this, in which the pose could not be made out, is not worth a record.
 _SHORTEST_UNSEEN_S = 5.0
@@ -25,20 +25,27 @@ _CAME_OUT_S = 4.0
 
 
 class StepWatcher:
-    """A step gives a hold for what was seen, an unseen one for time that could not be made out, and else nothing."""
+    """Times a step and reports its holds.
+
+    A pose that was seen gives a hold. Time in which it could not be made out gives a hold marked unseen.
+    Time spent plainly doing something else gives nothing.
+    """
 
     def __init__(self, step: Step, setup: CoachSetup, cue_policy: CuePolicy) -> None:
         self.template = setup.templates[step.pose.slug]
         self.started_s: float | None = None  # once the timer runs
         self.absent_s = 0.0  # how long it has run on since they walked off
         self._setup, self._cue_policy, self._side = setup, cue_policy, step.side
-        self._now_s, self._cues = 0.0, 0
+        self._now_s, self._cue_count = 0.0, 0
         self._in_pose_s: float | None = None  # when they were last in it, or may have been
         self._watch_for(step.easier)
 
     @property
     def can_see_it(self) -> bool:
-        """False for an easier form with no figure, since the full pose must not pass for it."""
+        """Whether the form asked for can be recognised.
+
+        An easier form with no figure cannot, since the full pose must not pass for it.
+        """
         return not self._easier or self.template.easier_figure is not None
 
     @property
@@ -58,7 +65,7 @@ class StepWatcher:
 
     @property
     def is_up_from_the_floor(self) -> bool:
-        """Whether they are standing, although the pose is not done so."""
+        """Whether they are standing upright, although the pose is not an upright one."""
         return self._is_elsewhere and self._is_upright and not is_upright(self.template.joints)
 
     def start(self, side: Side | None) -> None:
@@ -75,10 +82,10 @@ class StepWatcher:
 
     def see(self, observation: Observation, presence: Presence, may_correct: bool) -> list[Event]:
         elapsed_s, self._now_s = observation.time_s - self._now_s, observation.time_s
-        events = self.detector.see(observation, may_correct and self.in_pose and self._cues < CUES_A_HOLD)
+        events = self.detector.see(observation, may_correct and self.in_pose and self._cue_count < CUES_A_HOLD)
         if self.started_s is None:
             return []
-        self._cues += sum(isinstance(event, Cue) for event in events)
+        self._cue_count += sum(isinstance(event, Cue) for event in events)
         for reading in observation.readings:
             self._note_other_pose(reading)
         if observation.readings and (body := observation.readings[-1].skeleton).confidence.any():
@@ -115,7 +122,10 @@ class StepWatcher:
         self._is_elsewhere = self._is_upright = self._is_in_another_pose = False
 
     def _note_other_pose(self, reading: Reading) -> None:
-        """An easier form with no figure may itself be another pose, so it is not asked about."""
+        """Note whether they are holding another pose.
+
+        An easier form with no figure may itself be another pose, so it is not asked about.
+        """
         if reading.phase is not Phase.HOLDING or self.in_pose or not self.can_see_it:
             self._is_in_another_pose = False
         elif reading.classification:

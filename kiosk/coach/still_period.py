@@ -1,4 +1,4 @@
-"""One unbroken stretch of holding still, and what has been seen in it."""
+"""One unbroken period of holding still, and what has been seen in it."""
 
 from collections import deque
 
@@ -15,9 +15,11 @@ _RECENT_READINGS = 8
 _RECENT_CLASSIFICATIONS = 3
 # A body that has crept this far from where it began is in another pose, however slowly it got there.
 _DRIFT_DEG = 18.0
-# Stillness must last the first time to be looked at, and is then looked at this often.
-_FOUND_S, _LOOK_EVERY_S = 0.6, 0.3
-# Movement must last this long to end a stretch, and a loss of sight twice as long.
+# Stillness must last this long before the pose is first named and graded.
+_SETTLED_S = 0.6
+# A still body is named and graded again this often.
+_GRADE_EVERY_S = 0.3
+# Movement must last this long to end a still period, and a loss of tracking twice as long.
 ENDED_S = 0.3
 
 
@@ -28,10 +30,13 @@ class StillPeriod:
         self._classifications: deque[Classification] = deque(maxlen=_RECENT_CLASSIFICATIONS)
         self._recent: deque[Skeleton] = deque(maxlen=_RECENT_READINGS)
         self._first: Skeleton | None = None
-        self._looked_s = -np.inf
+        self._graded_s = -np.inf
 
     def add(self, reading: Reading) -> Classification | None:
-        """When the stretch is due a look, the mean of the recent opinions. It takes two of them."""
+        """Add a reading.
+
+        When grading is due, return the mean of the recent classifications, if there are two or more.
+        """
         self.end_s = reading.time_s
         self._recent.append(reading.skeleton)
         if self._first is None and len(self._recent) == _RECENT_READINGS:
@@ -39,10 +44,10 @@ class StillPeriod:
         if reading.classification:
             self._classifications.append(reading.classification)
             self.family_sums += reading.classification.families
-        is_due = reading.time_s - reading.since_s >= _FOUND_S and self.end_s - self._looked_s >= _LOOK_EVERY_S - 1e-3
+        is_due = reading.time_s - reading.since_s >= _SETTLED_S and self.end_s - self._graded_s >= _GRADE_EVERY_S - 1e-3
         if not is_due or len(self._classifications) < 2:
             return None
-        self._looked_s = self.end_s
+        self._graded_s = self.end_s
         return Classification.mean(self._classifications)
 
     def is_lost(self, now_s: float) -> bool:

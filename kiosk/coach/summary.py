@@ -20,7 +20,7 @@ class PoseResult(NamedTuple):
 
 
 class Trend(NamedTuple):
-    """One pose's score in earlier sessions, and then in this one. A mean over poses would move with their choice."""
+    """One pose's score in earlier sessions, and then in this one. A mean over poses would vary with those chosen."""
 
     pose: str
     scores: list[float]
@@ -31,12 +31,15 @@ class Summary:
     poses: list[PoseResult]
     better: list[str]  # poses that scored higher than when they were last done
     mended: list[str]  # poses in which a cue was followed
-    next_time: tuple[str, Cue] | None  # a pose, and the cue that was left standing most often
+    next_time: tuple[str, Cue] | None  # a pose, and the cue that was left unfixed most often
     trend: Trend | None  # of the pose that has been done most often
 
     @classmethod
     def of(cls, holds: Sequence[Hold], fixed: Sequence[Cue], earlier: Sequence[Sequence[Hold]]) -> Self:
-        """`fixed` are the cues that were followed. `earlier` has each past session's holds, oldest first."""
+        """Summarise a practice's holds.
+
+        `fixed` are the cues that were followed. `earlier` has each past session's holds, oldest first.
+        """
         by_pose: dict[str, list[Hold]] = {}
         for hold in holds:
             if hold.pose:
@@ -46,8 +49,8 @@ class Summary:
         given = [(pose, cue) for pose, own in by_pose.items() for hold in own for cue in hold.cues]
         last = {(pose, cue.check): cue for pose, cue in given}
         mended = {key for key, cue in last.items() if (cue.check, cue.measured_deg) in followed}
-        standing = Counter((pose, cue.check) for pose, cue in given if (pose, cue.check) not in mended)
-        commonest = max(standing, key=standing.__getitem__, default=None)
+        unfixed = Counter((pose, cue.check) for pose, cue in given if (pose, cue.check) not in mended)
+        commonest = max(unfixed, key=unfixed.__getitem__, default=None)
         trends = [trend for pose, own in by_pose.items() if (trend := _trend(pose, own, earlier))]
         return cls(
             poses,
@@ -69,7 +72,10 @@ def _mean_score(holds: Iterable[Hold]) -> float | None:
 
 
 def _trend(pose: str, today: Sequence[Hold], earlier: Sequence[Sequence[Hold]]) -> Trend | None:
-    """Compare only scores of the same template and body parts, since an easier form's arms are not scored."""
+    """A pose's mean score in each session, or None with nothing to compare.
+
+    Only scores of the same template and body parts are compared, since an easier form's arms are not scored.
+    """
 
     def basis(hold: Hold) -> object:
         return hold.pose, hold.template_version, hold.part_scores.keys()

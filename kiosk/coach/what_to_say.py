@@ -86,7 +86,7 @@ def phrases_of(steps: Sequence[Step]) -> list[str]:
 
 
 def standard_phrases() -> list[str]:
-    """Those of the coach's own lines that need no pose's name."""
+    """The sentences of the coach's own lines that need no pose's name."""
     return sentences(*(line.text for line in Line if "{pose}" not in line.text))
 
 

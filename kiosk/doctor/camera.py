@@ -15,7 +15,7 @@ _MIN_FPS = 25.0
 _MIN_VALID_SHARE = 0.3
 _HEIGHT_M = (0.7, 1.6)
 _MAT_CORNERS_M = np.array([[-1, 0, -1], [1, 0, -1], [1, 0, 1], [-1, 0, 1]]) * [0.915, 0, 0.305] - [0, 0, MAT_DISTANCE_M]
-# Where a member of 2 m reaches, as (x, y, nearer than the mat's centre).
+# By check: the points that a member of 2 m reaches, as (x, y, nearer than the mat's centre) in metres, and the remedy.
 _REACHES = {
     "raised hands": ([[0, 2.4, 0], [0, 0, 0]], "Level the camera, or move the mat back to 3 m."),
     "lying body": (
@@ -26,7 +26,10 @@ _REACHES = {
 
 
 class CameraCheck:
-    """Watches frames go by, and keeps only the last depth picture."""
+    """Checks the frame rate, depth and placement from the frames that it is given.
+
+    It keeps only the last depth image.
+    """
 
     def __init__(self) -> None:
         self._times_s: list[float] = []
@@ -114,7 +117,7 @@ class CameraCheck:
 
 
 def check_mains(mains_hz: int | None) -> CheckResult:
-    """Lights flicker in a Kinect's pictures unless it is told the frequency of the mains."""
+    """Check that a mains frequency has been chosen. Without it, lights flicker in a Kinect's pictures."""
     finding = f"{mains_hz} Hz." if mains_hz else "No frequency has been chosen."
     return CheckResult("mains", bool(mains_hz), finding, "Choose it under Set-up: 60 Hz in most of America, else 50.")
 

@@ -22,7 +22,7 @@ class CheckResult:
 
 
 def attempt(check: str, probe: Callable[[], str]) -> CheckResult:
-    """A `KioskError` already says what to do."""
+    """Run `probe` as a check. A `KioskError` fails it, and needs no remedy, since it already says what to do."""
     try:
         return CheckResult(check, True, probe())
     except KioskError as error:

@@ -1,1 +1,1 @@
-"""Templates and history in SQLite."""
+"""Templates, flows, members and history in SQLite, with their backups."""

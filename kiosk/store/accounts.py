@@ -78,5 +78,8 @@ class Accounts:
         return account if right else None
 
     def pin_is_right(self, account: Account, pin: str) -> bool:
-        """Counted apart from the password's tries, so that a prank at the kiosk locks nobody out of the pages."""
+        """Check a kiosk PIN.
+
+        Its tries are counted apart from the password's, so that a prank at the kiosk locks nobody out of the pages.
+        """
         return passwords.is_right(self._db, account.id, account.pin_hash, pin)

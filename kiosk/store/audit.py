@@ -13,7 +13,7 @@ class AuditLog:
         insert(self._db, "audit", id=new_id(), done=now(), actor=actor, action=action)
 
     def entries(self, limit: int = -1, skip: int = 0) -> list[tuple[str, str, str]]:
-        """When, who and what, newest first."""
+        """The entries as (time, actor, action), newest first."""
         return self._db.execute(
             "select done, actor, action from audit order by done desc limit ? offset ?", [limit, skip]
         ).fetchall()

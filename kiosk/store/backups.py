@@ -31,7 +31,7 @@ class BackupPlan:
 
     @classmethod
     def typed(cls, settings: Settings, folder: str | None = None, keep_days: str | None = None) -> Self:
-        """The present plan, with whichever part someone has typed anew."""
+        """Build a plan from typed text. A part that is not given keeps its present setting."""
         text = str(settings.backup_folder) if folder is None else folder.strip()
         if not (text.startswith("/") and text.isprintable() and len(text) <= _LONGEST_PATH):
             raise KioskError("Give the backup folder's whole path, such as /media/backups.")
@@ -39,7 +39,7 @@ class BackupPlan:
         return cls(Path(text), days)
 
     def warning(self, settings: Settings) -> str | None:
-        """What to ask first, if it would delete backups that the present plan keeps."""
+        """A warning to confirm first, if this plan would delete backups that the present one keeps."""
         count = len(set(_expired(settings, self.keep_days)) - set(_expired(settings, settings.keep_days)))
         backups = f"{count} older backup{'s' * (count > 1)}"
         return (
@@ -65,7 +65,7 @@ class Backups:
                 _store_plan(self._db, plan)  # first, so that the backup knows where it lies
                 copies.write_copy(self._db, path)
             except (OSError, sqlite3.Error, KioskError) as error:
-                trouble = _no_backup(plan.folder, getattr(error, "strerror", None) or error)
+                trouble = _failure_message(plan.folder, getattr(error, "strerror", None) or error)
                 with contextlib.suppress(sqlite3.Error):
                     _store_plan(self._db, present)
                     if plan.folder == present.folder:
@@ -97,7 +97,7 @@ class Backups:
         """What is wrong with the backups just now: an unplugged disk, or why the last one failed."""
         settings = read_settings(self._db)
         is_unplugged = settings.backup_folder in copies.unplugged(settings)
-        return _no_backup(settings.backup_folder, _UNPLUGGED) if is_unplugged else settings.backup_trouble
+        return _failure_message(settings.backup_folder, _UNPLUGGED) if is_unplugged else settings.backup_trouble
 
     def is_due(self) -> bool:
         settings = read_settings(self._db)
@@ -107,7 +107,7 @@ class Backups:
         return read_settings(self._db)
 
     def all(self) -> list[Path]:
-        """Oldest first."""
+        """This kiosk's backups, oldest first."""
         return copies.backups(read_settings(self._db))
 
     def forget_folder(self, folder: Path) -> None:
@@ -118,12 +118,12 @@ class Backups:
         copies.note_backups(self._db)
 
 
-def _no_backup(folder: Path, cause: object) -> str:
+def _failure_message(folder: Path, cause: object) -> str:
     return f"{folder}: no backup can be made ({cause}). Check the disk."
 
 
 def _store_plan(db: Database, plan: BackupPlan) -> None:
-    """The default folder is stored as none, so that it moves with the database."""
+    """Save a plan in the settings. The default folder is stored as empty, so that it moves with the database."""
     is_default = plan.folder == read_settings(db).default_folder
     store_settings(db, backup_folder="" if is_default else str(plan.folder), keep_days=str(plan.keep_days))
 

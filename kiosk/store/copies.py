@@ -17,7 +17,7 @@ from kiosk.system.atomic_write import atomic_replace
 
 
 def one_at_a_time(database: Path) -> FileLock:
-    """The lock that backups, erasures and restores share, so that no backup carries off someone being erased."""
+    """The lock that backups, erasures and restores share, so that no backup copies someone who is being erased."""
     return FileLock(f"{database}.lock", mode=0o600)
 
 
@@ -41,7 +41,7 @@ def unplugged(settings: Settings) -> list[Path]:
 
 
 def note_backups(db: Database) -> None:
-    """Write the `BackupNote`, if there are backups to tell of."""
+    """Write the `BackupNote` beside the database, if there are any backups."""
     settings = read_settings(db)
     if settings.filled_folders:
         erasures = db.execute("select id, member, number_digest, bare_digest, erased from erasures").fetchall()

@@ -51,7 +51,7 @@ def new_id() -> str:
 
 
 def stamp(moment: datetime) -> str:
-    """As times are stored, so that they sort as text."""
+    """Format a time as it is stored: ISO 8601 in UTC, which sorts as text."""
     return moment.astimezone(UTC).isoformat(timespec="milliseconds")
 
 
@@ -65,7 +65,10 @@ def local(stamped: str) -> datetime:
 
 @contextlib.contextmanager
 def open_database(path: Path, lock_wait_s: float = LOCK_WAIT_S) -> Iterator[Database]:
-    """Open it, or make it if there has never been one. A failure inside the block becomes a `DatabaseTrouble` too."""
+    """Open the database, or make it if there has never been one.
+
+    A failure inside the block becomes a `DatabaseTrouble` too.
+    """
     try:
         if not has_content(path):
             require_not_lost(path)
@@ -117,7 +120,10 @@ def insert(db: Database, table: str, **columns: object) -> None:
 
 @contextlib.contextmanager
 def writing(db: Database) -> Iterator[None]:
-    """All or nothing. It takes the lock first, because SQLite does not wait for one after a transaction has read."""
+    """Run the block as one transaction.
+
+    It takes the write lock first, because SQLite does not wait for one after a transaction has read.
+    """
     if db.conn.in_transaction:
         yield
         return
@@ -131,7 +137,7 @@ def file_of(db: Database) -> Path:
 
 
 def require_ours(db: Database, path: Path) -> bool:
-    """Whether it is up to date, too."""
+    """Refuse a database of another program or of a newer release. Returns whether it is up to date."""
     applied = {migration.name for migration in migrations.applied(db)}
     if not applied and set(db.table_names()) - {migrations.migrations_table}:
         raise KioskError(
@@ -146,7 +152,10 @@ def require_ours(db: Database, path: Path) -> bool:
 
 
 def _keep_private(path: Path) -> None:
-    """A database that was copied into place may have come with wider permissions."""
+    """Make the database's files private to their owner.
+
+    A database that was copied into place may have come with wider permissions.
+    """
     for file in (path, Path(f"{path}-wal"), Path(f"{path}-shm")):
         with contextlib.suppress(OSError):  # it is not there, or its file system has no permissions
             if (mode := stat.S_IMODE(file.stat().st_mode)) & 0o077:

@@ -17,8 +17,12 @@ from kiosk.store.passwords import forget_tries
 from kiosk.store.settings import read_settings
 from kiosk.system.typed_text import normalise_text, without_leading_zeros
 
-# How far an erasure has got. The database is rewritten once, however long a backup disk stays unplugged.
-_ROWS_GONE, _DATABASE_CLEAN, _ALL_CLEAN = range(3)
+# An erasure's first stage, as stored in `purged`: the rows are deleted, but the files may hold traces.
+_ROWS_GONE = 0
+# The database has been rewritten. This stage keeps that to once, however long a backup disk stays unplugged.
+_DATABASE_CLEAN = 1
+# Every copy has been rewritten too.
+_ALL_CLEAN = 2
 
 
 class Erasure(NamedTuple):
@@ -67,7 +71,7 @@ class Erasures:
         return None
 
     def erase(self, member: Member, actor: str) -> None:
-        """The rows go at once. `purge` then clears their traces from the files."""
+        """Delete a member's rows at once, and log it. `purge` then clears their traces from the files."""
         with writing(self._db):
             [(count,)] = self._db.execute("select count(*) from sessions where member = ?", [member.id])
             self.apply(
@@ -84,7 +88,7 @@ class Erasures:
             AuditLog(self._db).add(actor, f"Erased a member, with {count} session{'' if count == 1 else 's'}.")
 
     def apply(self, wanted: Collection[Erasure]) -> None:
-        """Carry out those that are new here.
+        """Carry out the erasures that this database does not have yet.
 
         A copy may know a member by another id, so their number goes too, unless it has been enrolled afresh since.
         """
@@ -108,7 +112,7 @@ class Erasures:
                     forget_tries(self._db, member_id)
 
     def is_purge_due(self) -> bool:
-        return _any_short_of(self._db, _ALL_CLEAN)
+        return _any_before_stage(self._db, _ALL_CLEAN)
 
     def purge(self) -> None:
         """Rewrite the database and its copies without whoever was erased. If part fails, the rest is still done."""
@@ -117,12 +121,12 @@ class Erasures:
             copies.note_backups(self._db)
             wanted = self.all()
             unfinished = []
-            if _any_short_of(self._db, _DATABASE_CLEAN):
+            if _any_before_stage(self._db, _DATABASE_CLEAN):
                 self._db.conn.execute("vacuum")
                 [(is_blocked, *_)] = self._db.execute("pragma wal_checkpoint(truncate)").fetchall()
                 if is_blocked:
                     unfinished.append(f"another program is still reading {path}")
-                _mark(self._db, wanted, _ROWS_GONE if is_blocked else _DATABASE_CLEAN)
+                _mark_stage(self._db, wanted, _ROWS_GONE if is_blocked else _DATABASE_CLEAN)
             for leftover in (*copies.backups(settings, files.PARTIAL), *files.set_aside(path, files.PARTIAL)):
                 files.remove(leftover)
             for copy in copies.every_copy(settings, path):
@@ -130,7 +134,7 @@ class Erasures:
                     _purge_copy(self._db, copy, wanted)
                 except (sqlite3.Error, OSError, KioskError) as error:
                     unfinished.append(f"{copy} could not be changed ({error})")
-            if not _any_short_of(self._db, _ALL_CLEAN) and not unfinished:
+            if not _any_before_stage(self._db, _ALL_CLEAN) and not unfinished:
                 return
             for folder in copies.unplugged(settings):
                 unfinished.append(
@@ -141,14 +145,14 @@ class Erasures:
                     f"The member is erased, but traces may remain: {'; '.join(unfinished)}. "
                     "The kiosk keeps trying, and so does `yoga-kiosk backup`."
                 )
-            _mark(self._db, wanted, _ALL_CLEAN)
+            _mark_stage(self._db, wanted, _ALL_CLEAN)
 
 
-def _any_short_of(db: Database, stage: int) -> bool:
+def _any_before_stage(db: Database, stage: int) -> bool:
     return db.execute("select 1 from erasures where purged < ?", [stage]).fetchone() is not None
 
 
-def _mark(db: Database, wanted: Iterable[Erasure], stage: int) -> None:
+def _mark_stage(db: Database, wanted: Iterable[Erasure], stage: int) -> None:
     with writing(db):
         db.conn.executemany(
             "update erasures set purged = max(purged, ?) where id = ?", [(stage, each.id) for each in wanted]
@@ -159,9 +163,9 @@ def _purge_copy(db: Database, path: Path, wanted: list[Erasure]) -> None:
     try:
         with copies.open_copy(path) as copy:
             Erasures(copy).apply(wanted)
-            if _any_short_of(copy, _DATABASE_CLEAN):
+            if _any_before_stage(copy, _DATABASE_CLEAN):
                 copy.conn.execute("vacuum")
-                _mark(copy, wanted, _ALL_CLEAN)
+                _mark_stage(copy, wanted, _ALL_CLEAN)
     except sqlite3.Error as error:
         if not is_damage(error):
             raise

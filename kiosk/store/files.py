@@ -75,7 +75,7 @@ def set_aside(database: Path, suffix: str = "") -> list[Path]:
 
 
 def backups_beside(database: Path) -> list[Path]:
-    """The backups in the default folder, whichever id they bear, but for those of another database that lies here."""
+    """The backups in the default folder, whatever their kiosk id, except those of a neighbouring database."""
     found = backups_in([default_folder(database)], ["*"])
     others = set(database.parent.glob(f"*{glob.escape(database.suffix)}")) - {database} if found else ()
     claimed = [each for other in others if ".replaced-" not in other.name for each in _kiosk_ids_in(other)]

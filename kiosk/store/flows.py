@@ -14,7 +14,7 @@ class Flows:
         self._db = db
 
     def all(self) -> dict[str, Flow]:
-        """By slug. A row with no content only places a flow that ships."""
+        """Every flow by slug, in the studio's order. A row with no content only places a flow that ships."""
         shipped = assets.flows()
         rows = self._db.execute("select slug, content from flows order by position")
         ours = {slug: Flow.model_validate_json(text) if text else shipped.get(slug) for slug, text in rows}
@@ -31,7 +31,7 @@ class Flows:
             self._db.execute("update flows set content = ? where slug = ?", [flow.model_dump_json(), flow.slug])
 
     def delete(self, slug: str) -> None:
-        """One that ships goes back to how it came."""
+        """Delete a flow. One that ships goes back to how it came."""
         self._db.execute("delete from flows where slug = ?", [slug])
 
     def set_hidden(self, slug: str, hidden: bool) -> None:

@@ -46,8 +46,8 @@ class Session:
     left_at: str | None = None  # the pose at which a flow was left unfinished
     seconds: float = 0.0  # of practice, pauses aside
     effort: int | None = None  # the member's own rating, from 1 to 10
-    member_number: str | None = field(default=None, compare=False)  # these two are only read
-    member_name: str | None = field(default=None, compare=False)
+    member_number: str | None = field(default=None, compare=False)  # filled in on reading, never saved
+    member_name: str | None = field(default=None, compare=False)  # filled in on reading, never saved
 
     @property
     def load(self) -> float | None:
@@ -60,7 +60,10 @@ class History:
         self._db = db
 
     def save_session(self, session: Session) -> None:
-        """Store or update it: under the member's name only if they have consented, and are not erased by now."""
+        """Store or update a session.
+
+        It bears the member's name only if they have consented, and are not erased by now.
+        """
         self._db.execute(
             """insert into sessions (id, member, started, flow, left_at, seconds, effort)
             values (:id, (select id from members where id = :member_id and consented is not null),
@@ -71,7 +74,7 @@ class History:
         )
 
     def save_hold(self, session: Session, hold: Hold) -> None:
-        """Store all of it, with its session, or none."""
+        """Store a hold with its cues and its session, in one transaction."""
         hold_id, repeated = new_id(), {"started": session.started, "pose": hold.pose}
         with writing(self._db):
             self.save_session(session)
@@ -104,7 +107,7 @@ class History:
             self._db.execute("delete from sessions where id = ?", [part.id])
 
     def sessions(self, member_id: str | None = None, last: int | None = None) -> Iterator[tuple[Session, list[Hold]]]:
-        """Everyone's or one member's, all or the `last` few, oldest first, one at a time."""
+        """Yield sessions with their holds, oldest first: everyone's or one member's, all or the `last` few."""
         whose = "where member = :member" if member_id else ""
         query = f"select {_SESSION_COLUMNS} from {_SESSIONS} {whose} order by started"
         rows = self._db.execute(f"{query} desc limit :last" if last else query, {"member": member_id, "last": last})
@@ -112,7 +115,7 @@ class History:
             yield Session(*row), list(self.holds_of(row[0]).values())
 
     def holds_of(self, session_id: str) -> dict[str, Hold]:
-        """By id, in the order that they were held."""
+        """A session's holds by id, in the order that they were held."""
         cues: dict[str, list[Cue]] = {}
         for hold_id, *row in self._db.execute(
             """select hold, time_s, check_name, text, measured_deg, target_deg, limit_deg, joints, probe from holds
@@ -159,5 +162,5 @@ class History:
 
 def _cue(time_s: float, check: str, text: str, *rest: Any) -> Cue:
     measured_deg, target_deg, limit_deg, joints, probe = rest
-    lit = tuple(Joint[name.upper()] for name in joints.split())
-    return Cue(time_s, check, text, measured_deg, target_deg, limit_deg, lit, probe)
+    cued_joints = tuple(Joint[name.upper()] for name in joints.split())
+    return Cue(time_s, check, text, measured_deg, target_deg, limit_deg, cued_joints, probe)

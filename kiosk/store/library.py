@@ -34,13 +34,16 @@ class Library:
 
     @classmethod
     def read(cls, db: Database) -> Self:
-        """Bring the starters up to date, and read it."""
+        """Bring the starters up to date, and read the library."""
         Templates(db).update_starters()
         return cls._as_stored(db)
 
     @classmethod
     def read_or_salvage(cls, database: Path) -> tuple[Self, DatabaseTrouble | None]:
-        """Read it or, so that guests can practise on, take what the file or a backup gives. Says why it had to."""
+        """Read the library, and return it with the database's trouble, if any.
+
+        On trouble it comes from the file read-only, a backup or what ships, so that guests can still practise.
+        """
         try:
             with open_database(database, _LOCK_WAIT_S) as db:
                 return cls.read(db), None

@@ -7,8 +7,10 @@ from pathlib import Path
 from kiosk.errors import KioskError
 from kiosk.store.store import Store, open_store
 
-# The first look waits until start-up is over.
-_FIRST_LOOK_S, _LOOK_EVERY_S = 60.0, 900.0
+# The first check waits until start-up is over.
+_FIRST_CHECK_S = 60.0
+# A failed backup or an unfinished erasure is tried again this often.
+_CHECK_EVERY_S = 900.0
 _CLOSING_S = 5.0
 
 
@@ -30,18 +32,21 @@ def maintain(store: Store) -> None:
 class Maintenance:
     def __init__(self, database: Path) -> None:
         self._database, self._closed = database, threading.Event()
-        self._thread = threading.Thread(target=self._keep_looking, name="maintenance", daemon=True)
+        self._thread = threading.Thread(target=self._keep_checking, name="maintenance", daemon=True)
         self._thread.start()
 
     def close(self) -> None:
-        """A long job under way is cut off with the program, which is safe, and done again next time."""
+        """Stop the thread.
+
+        A long job under way is cut off with the program, which is safe, and done again next time.
+        """
         self._closed.set()
         self._thread.join(_CLOSING_S)
 
-    def _keep_looking(self) -> None:
-        wait_s = _FIRST_LOOK_S
+    def _keep_checking(self) -> None:
+        wait_s = _FIRST_CHECK_S
         while not self._closed.wait(wait_s):
-            wait_s = _LOOK_EVERY_S
+            wait_s = _CHECK_EVERY_S
             try:
                 with open_store(self._database) as store:
                     maintain(store)

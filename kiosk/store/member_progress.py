@@ -11,7 +11,7 @@ from kiosk.store.overview import monday_of
 
 
 class Means(NamedTuple):
-    """The means are over the holds that were seen."""
+    """Counts and means for a group of holds. The means are over the holds that were seen."""
 
     holds: int
     unseen: int  # steps that were timed although the pose was not made out
@@ -30,7 +30,7 @@ class Progress:
 
     @classmethod
     def read(cls, db: Database, member_id: str, family: str = "", pose: str = "") -> Self:
-        """The days and the changes are those of one family or pose, if it is named."""
+        """Read a member's progress. Naming a family or a pose narrows `days` and `changes` to it."""
         mine = """with timed as (
                 select id, date(started, 'localtime') as day, effort * seconds / 60
                     / (select total(end_s - start_s) from holds where session = sessions.id) as load_a_second

@@ -33,7 +33,7 @@ class Member:
 
 
 def search_clause(text: str) -> tuple[str, list[str]]:
-    """A condition, and its values: each word is in the name or the number, in any order."""
+    """An SQL condition, and its values, for members whose name or number has every word of `text`, in any order."""
     words = searchable(text).replace(",", " ").split()[:_MOST_WORDS]
     return " and ".join(["true", *("instr(search_name || ' ' || lower(number), ?)" for _ in words)]), words
 
@@ -51,13 +51,13 @@ class Members:
     def add(self, number: str, name: str) -> Member:
         number, name = clean_number(number), clean_name(name)
         with writing(self._db):
-            if self._one("number = ?", number):
+            if self._find_one("number = ?", number):
                 raise KioskError(f"There is already a member with the number {number}.")
             self.add_all([(number, name)])
             return self.require(number)
 
     def add_all(self, people: Iterable[tuple[str, str]]) -> None:
-        """New numbers and their names, both already clean."""
+        """Add members from (number, name) pairs. The numbers must be new, and both must already be clean."""
         created = now()
         with writing(self._db):
             self._db.conn.executemany(
@@ -66,11 +66,11 @@ class Members:
             )
 
     def with_id(self, member_id: str) -> Member | None:
-        return self._one("id = ?", member_id)
+        return self._find_one("id = ?", member_id)
 
     def find(self, number: str) -> Member | None:
-        """Leading zeros may be left out, as long as only one member fits."""
-        return self._one("number = ?", normalise_text(number)) or self._one(
+        """Find a member by number. Leading zeros may be left out, as long as only one member fits."""
+        return self._find_one("number = ?", normalise_text(number)) or self._find_one(
             "ltrim(upper(number), '0') = ?", without_leading_zeros(number)
         )
 
@@ -83,7 +83,7 @@ class Members:
         return member
 
     def search(self, text: str = "", limit: int = -1, skip: int = 0) -> Iterator[Member]:
-        """By part of a name or number, in the order of their names."""
+        """Find members by part of a name or number, in the order of their names."""
         condition, words = search_clause(text)
         query = f"{_SELECT} where {condition} order by search_name, number limit ? offset ?"
         rows = self._db.execute(query, [*words, limit, skip])
@@ -121,7 +121,7 @@ class Members:
         copies.note_backups(self._db)
 
     def set_cautions(self, member: Member, cautions: Collection[Caution]) -> None:
-        """They are kept only with consent."""
+        """Store a member's cautions, but only if they have consented."""
         self._db.execute(
             "update members set cautions = ? where id = ? and consented is not null",
             [" ".join(sorted(cautions)), member.id],
@@ -140,7 +140,7 @@ class Members:
         assignments = ", ".join(f"{column} = ?" for column in columns)
         self._db.execute(f"update members set {assignments} where id = ?", [*columns.values(), member.id])
 
-    def _one(self, condition: str, value: str) -> Member | None:
+    def _find_one(self, condition: str, value: str) -> Member | None:
         rows = self._db.execute(f"{_SELECT} where {condition} limit 2", [value]).fetchall()
         return _member(rows[0]) if len(rows) == 1 else None
 

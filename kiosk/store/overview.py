@@ -1,4 +1,4 @@
-"""How the kiosk has been used lately. Each figure reads one stretch of one index."""
+"""How the kiosk has been used lately. Each figure reads one range of one index."""
 
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
@@ -8,7 +8,10 @@ from sqlite_utils import Database
 
 from kiosk.store.database import now, stamp
 
-WEEKS, RECENT_DAYS = 12, 28
+# How many weeks are listed one by one.
+WEEKS = 12
+# The period that the other figures cover: four whole weeks.
+RECENT_DAYS = 28
 _MOST_ROWS = 8
 
 
@@ -20,7 +23,7 @@ class Week(NamedTuple):
 
 
 def day_start(day: date) -> str:
-    """Local midnight, as times are stored."""
+    """A day's local midnight, in the form that times are stored in."""
     return stamp(datetime.combine(day, time()))
 
 
@@ -42,7 +45,7 @@ class Overview:
 
     @classmethod
     def read(cls, db: Database, rests: list[str]) -> Self:
-        """`rests` are the poses that are only timed."""
+        """Read the figures. `rests` are the poses that are only timed."""
         since, monday = now(timedelta(days=RECENT_DAYS)), monday_of(date.today())
         [(members, returning)] = db.execute(
             """select count(*), coalesce(sum(visits > 1 or exists (

@@ -32,7 +32,10 @@ def new_start_code() -> str:
 
 
 def is_right(db: Database, subject: str, stored_hash: str | None, secret: str) -> bool:
-    """The try is counted before it is checked, so that many at once gain nothing."""
+    """Check a password or PIN, and refuse after too many tries.
+
+    The try is counted before it is checked, so that many at once gain nothing.
+    """
     from werkzeug.security import check_password_hash
 
     with writing(db):
@@ -57,5 +60,5 @@ def forget_tries(db: Database, subject: str) -> None:
 
 
 def _digest(subject: str) -> str:
-    """What someone typed as their name may be anything, their password included."""
+    """Hash a subject for storing, since what someone typed as their name may be anything, their password included."""
     return hashlib.sha256(subject.encode()).hexdigest()

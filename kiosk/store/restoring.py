@@ -55,7 +55,7 @@ def _replace(database: Path, backup: Path | None, actor: str) -> Iterator[str]:
             _stage(backup, staged)
             is_sound = _is_sound(database)
             with copies.open_copy(staged) as incoming:
-                notes = _prepare(incoming, database, backup)
+                notes = _apply_later_changes(incoming, database, backup)
                 AuditLog(incoming).add(actor, f"Restored the backup {backup.name}." if backup else "Started empty.")
                 members, sessions = incoming["members"].count, incoming["sessions"].count
                 if is_sound:
@@ -93,17 +93,22 @@ def _stage(backup: Path | None, staged: Path) -> None:
         source.conn.backup(target)
 
 
-def _prepare(incoming: Database, database: Path, backup: Path | None) -> list[str] | None:
-    """Teach `incoming` what has happened since. Returns notes for staff, or None if the database could not tell."""
+def _apply_later_changes(incoming: Database, database: Path, backup: Path | None) -> list[str] | None:
+    """Apply to `incoming` what has happened since its backup, such as erasures and withdrawn consent.
+
+    Returns notes for staff, or None if the present database is lost, unreadable or another kiosk's.
+    """
     if backup and backup.name.startswith(f"yoga-kiosk-{read_settings(incoming).kiosk_id}-"):
-        _adopt(incoming, [], [backup.resolve().parent])
+        _adopt_backups(incoming, [], [backup.resolve().parent])
     notes = None
     if has_content(database):
-        with contextlib.suppress(KioskError), open_database(database) as db:  # a damaged one may still say much
+        with contextlib.suppress(KioskError), open_database(database) as db:  # a damaged one may be partly readable
             notes = _carry_over(db, incoming)
     note = files.BackupNote.beside(database)
     if notes is None:
-        _adopt(incoming, note.kiosk_ids, (each for each in note.folders if files.backups_in([each], note.kiosk_ids)))
+        _adopt_backups(
+            incoming, note.kiosk_ids, (each for each in note.folders if files.backups_in([each], note.kiosk_ids))
+        )
         Erasures(incoming).apply([Erasure(*each) for each in note.erasures])
         if note.consenting is not None and read_settings(incoming).kiosk_id in note.kiosk_ids:
             incoming.execute(
@@ -113,14 +118,14 @@ def _prepare(incoming: Database, database: Path, backup: Path | None) -> list[st
     _learn_from_copies(incoming, database, is_lost=notes is None)
     if notes is None and note.folders and note.folders[0] != read_settings(incoming).backup_folder:
         store_settings(incoming, backup_folder=str(note.folders[0]))
-        _adopt(incoming, [], note.folders[:1])
-    # They may have changed since, and are never shown, so nobody could tell. Members are asked again.
+        _adopt_backups(incoming, [], note.folders[:1])
+    # Cautions may have changed since the backup, and are never shown, so nobody could tell. Members are asked again.
     incoming.execute("update members set cautions = null")
     return notes
 
 
 def _move_aside(database: Path, aside: Path) -> None:
-    """Rename a damaged database. An empty file is of no use to anyone."""
+    """Rename a damaged database to `aside`. An empty file is deleted instead."""
     if not has_content(database):
         files.remove(database)
     for suffix in ("", *files.SIDE_FILES):
@@ -141,8 +146,8 @@ def _is_sound(database: Path) -> bool:
         raise
 
 
-def _adopt(incoming: Database, kiosk_ids: Iterable[str], folders: Iterable[Path]) -> None:
-    """Take the backups with those ids and in those folders for this kiosk's, so that erasures reach them."""
+def _adopt_backups(incoming: Database, kiosk_ids: Iterable[str], folders: Iterable[Path]) -> None:
+    """Count the backups with those ids and in those folders as this kiosk's, so that erasures reach them."""
     settings = read_settings(incoming)
     store_settings(incoming, former_ids=" ".join({*settings.former_ids, *kiosk_ids} - {settings.kiosk_id}))
     store_filled_folders(incoming, [*settings.filled_folders, *folders])
@@ -161,7 +166,7 @@ def _carry_over(later: Database, incoming: Database) -> list[str] | None:
         accounts = {key for (key,) in later.execute("select id from staff")}
         returned = (each for each in Accounts(incoming).all() if each.id not in accounts)
         notes = [f"The account {each.name} is back as it was then." for each in returned]
-    _adopt(incoming, theirs.kiosk_ids, theirs.filled_folders)
+    _adopt_backups(incoming, theirs.kiosk_ids, theirs.filled_folders)
     return notes
 
 
@@ -181,5 +186,5 @@ def _learn_from_copies(incoming: Database, database: Path, is_lost: bool) -> Non
             _copy_erasures_and_log(copy, incoming)
             if is_lost and read_settings(copy).kiosk_id == (known := read_settings(incoming)).kiosk_id:
                 _carry_over(copy, incoming)
-                _adopt(incoming, known.former_ids, known.filled_folders)
+                _adopt_backups(incoming, known.former_ids, known.filled_folders)
                 is_lost = False

@@ -32,13 +32,13 @@ class SessionRow(NamedTuple):
 
 
 def find_sessions(db: Database, wanted: Filter, limit: int) -> list[SessionRow]:
-    """Newest first."""
+    """Find the sessions that pass the filter, newest first."""
     conditions: list[str] = ["true"]
     values: list[object] = []
 
-    def need(condition: str, *its: object) -> None:
+    def need(condition: str, *parameters: object) -> None:
         conditions.append(condition)
-        values.extend(its)
+        values.extend(parameters)
 
     if member := wanted.member and Members(db).find(wanted.member):
         need("member = ?", member.id)

@@ -26,12 +26,12 @@ class Settings:
 
     @property
     def kiosk_ids(self) -> list[str]:
-        """Every id that its backups may bear."""
+        """Every id that this kiosk's backups may bear."""
         return list(dict.fromkeys([self.kiosk_id, *self.former_ids]))
 
     @property
     def folders(self) -> list[Path]:
-        """Every one that may hold its backups."""
+        """Every folder that may hold this kiosk's backups."""
         return list(dict.fromkeys([self.backup_folder, self.default_folder, *self.filled_folders]))
 
 

@@ -100,7 +100,7 @@ class Templates:
         return {pose: _template(*row) for pose, *row, _ in rows}
 
     def latest(self) -> dict[str, Template]:
-        """The version of each pose that edits start from. A starter that came by itself buries nobody's work."""
+        """The version of each pose that edits start from. A starter from an update never hides an instructor's work."""
         rows = self._db.execute(
             """select pose, max(version), shipped, content from templates
             left join (select pose, max(version) as own from templates where not shipped group by pose) using (pose)
@@ -124,14 +124,14 @@ class Templates:
         return [_template(*row) for row in rows]
 
     def version(self, slug: str, version: int | None = None) -> Template:
-        """The latest, unless another is named."""
+        """One version of a pose: the latest, unless another is named."""
         versions = self.require(slug)
         if version is not None and not 1 <= version <= len(versions):
             raise KioskError(f"{slug} has no version {version}. Its versions are 1 to {len(versions)}.")
         return self.latest()[slug] if version is None else versions[version - 1]
 
     def publications(self, slug: str) -> list[tuple[int, str, str | None]]:
-        """Version, time and publisher, oldest first."""
+        """A pose's publications as (version, time, publisher), oldest first."""
         return self._db.execute(
             """select version, published, publisher from publications join templates on templates.id = template
             where pose = ? order by publications.rowid""",

@@ -21,7 +21,10 @@ _FAULTS_OF_A_JOB = (sqlite3.IntegrityError, sqlite3.InterfaceError, sqlite3.Prog
 
 
 class DatabaseWorker:
-    """Each job opens the file afresh, so that none goes to one that has been deleted, or replaced by a restore."""
+    """Runs database jobs in order, on one thread.
+
+    Each job opens the file afresh, so that none goes to one that has been deleted, or replaced by a restore.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -33,7 +36,7 @@ class DatabaseWorker:
 
     @property
     def warnings(self) -> list[str]:
-        """What staff should be told, in full."""
+        """The full text of each current warning, for staff."""
         dropped = f"{self.path}: {self.dropped} records could not be saved. Please report this, with the kiosk's log."
         return [str(self.trouble)] * bool(self.trouble) + [dropped] * bool(self.dropped)
 
@@ -49,11 +52,11 @@ class DatabaseWorker:
             self._saving = self._thread.submit(self._save)
 
     def ask(self, job: Callable[[Store], _Answer]) -> Future[_Answer]:
-        """Run a job once. The result may be a `KioskError`."""
+        """Run a job once, with no retry. Its future may raise a `KioskError`."""
         return self._thread.submit(self._run, job)
 
     def after(self, job: Callable[[], _Answer]) -> Future[_Answer]:
-        """Run slow work that must follow what has been asked for, but needs no database."""
+        """Run slow work that needs no database, after the jobs that are already queued."""
         return self._thread.submit(job)
 
     def close(self) -> None:

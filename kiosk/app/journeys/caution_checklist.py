@@ -32,7 +32,10 @@ def checklist(
     ticked: Collection[Caution] = (),
     keep: Action | None = None,
 ) -> Choice:
-    """Its type is small, so that it cannot be read across the room. `keep` leaves an earlier answer as it is."""
+    """Build the page of cautions, in type too small to read across the room.
+
+    `keep` leaves an earlier answer as it is.
+    """
     chosen = set(ticked)
 
     def options() -> list[Option]:

@@ -32,7 +32,7 @@ class _Row:
 
 
 def _rows_for(own: Sequence[Check], on_offer: Sequence[Check]) -> list[_Row]:
-    """The pose's own checks, and then the others that it could have."""
+    """List the pose's own checks, and then the others that it could have. A mirrored pair shares a row."""
     offered = {check.kind: check for check in on_offer}
     taken = {check.kind for check in own}
     rows: list[_Row] = []
@@ -62,12 +62,12 @@ class ChecksEditor:
             about = "These come from poses like yours. Tick those that suit it."
         if not self._rows:
             about = "No pose is like this one, so it has no checks to borrow."
-        self._page = Checks(about, lambda: [*map(self._shown, self._rows)], self._hear_all, self._finish)
+        self._page = Checks(about, lambda: [*map(self._display_row, self._rows)], self._hear_all, self._finish)
 
     def show(self) -> None:
         self._context.go(self._page)
 
-    def _shown(self, row: _Row) -> CheckRow:
+    def _display_row(self, row: _Row) -> CheckRow:
         check, draft = row.check, self._draft()
         is_on, note = check in draft.pose.checks, check.name.replace("-", " ").capitalize()
         note += ", on both sides." if row.both_limbs else "."
@@ -79,11 +79,14 @@ class ChecksEditor:
                 Button("Looser", partial(self._move_limit, row, _STEP_DEG)),
                 Button("Reword", partial(self._reword, row)),
             ]
-        toggle = partial(self._put, row, None if is_on else check)
+        toggle = partial(self._set_check, row, None if is_on else check)
         return CheckRow(check.as_typed or "(scored in silence)", note, is_on, toggle, tools)
 
-    def _put(self, row: _Row, check: Check | None) -> bool:
-        """None switches the row off. The others keep their order."""
+    def _set_check(self, row: _Row, check: Check | None) -> bool:
+        """Set a row's check, or switch it off with None.
+
+        The others keep their order. Returns whether it was accepted.
+        """
         on = self._draft().pose.checks
         checks: list[Check] = []
         for each in self._rows:
@@ -101,11 +104,11 @@ class ChecksEditor:
         if outward_deg > 0 and row.check.sign * (limit_deg - row.first_limit_deg) > _MOST_LOOSER_DEG:
             self._context.complain("That is as loose as it goes. Untick it if it does not suit the pose.")
         else:
-            self._put(row, row.check.model_copy(update={"limit_deg": limit_deg}))
+            self._set_check(row, row.check.model_copy(update={"limit_deg": limit_deg}))
 
     def _reword(self, row: _Row) -> None:
         def done(words: str) -> None:
-            if self._put(row, row.check.model_copy(update={"say": words or None})):
+            if self._set_check(row, row.check.model_copy(update={"say": words or None})):
                 self.show()
 
         about = "At most ten words. Left and right swap on the other side. With none, the check is scored in silence."

@@ -26,7 +26,7 @@ from poses.authoring.suggestions import facing_of, guessed_cautions, other_side,
 from poses.body.skeleton import Skeleton
 from poses.template import IDLE_POSE, TOP_LEVEL, Pose, Template
 
-_CAUTIONS = {"skip": "Who should leave it out?", "care": "Who should take the easier form?"}
+_CAUTION_TITLES = {"skip": "Who should leave it out?", "care": "Who should take the easier form?"}
 
 
 class Versions(NamedTuple):
@@ -73,7 +73,7 @@ class PoseEditor:
             self._record()
 
     def change(self, **changes: Any) -> bool:
-        """If it is refused, the page says why."""
+        """Apply changes to the draft, and return whether they were accepted. If not, the page says why."""
         try:
             self._draft = apply_edit(self.draft, changes)
         except RefusedEdit as refusal:
@@ -85,16 +85,16 @@ class PoseEditor:
         pose = self.draft.pose
         tools = [
             Button("Record again" if self._draft is not self._stored else "Record", self._record),
-            Button("Try it", self._try),
-            Button("Checks and cues", self._checks),
+            Button("Try it", self._try_draft),
+            Button("Checks and cues", self._edit_checks),
             Button("Words", partial(choose_words, self._context, lambda: self.draft, self.change, self._show_editor)),
             Button(f"Level {pose.level} of {TOP_LEVEL}", self._next_level),
-            Button("Cautions", partial(self._cautions, "skip")),
+            Button("Cautions", partial(self._edit_cautions, "skip")),
         ]
         if self._published and not self.draft.has_same_content(self._published):
-            tools.append(Button("Discard the draft", partial(self._replace, self._published)))
+            tools.append(Button("Discard the draft", partial(self._replace_draft, self._published)))
         elif pose.two_sided and not self._published:
-            tools.append(Button("I led with my right", lambda: self._replace(other_side(self.draft))))
+            tools.append(Button("I led with my right", lambda: self._replace_draft(other_side(self.draft))))
         if self._newer_starter and not self.draft.has_same_content(self._newer_starter):
             tools.append(Button("See the newer starter", partial(self._see_starter, self._newer_starter)))
         publish = Button("Approve and publish" if self.draft.starter else "Publish", self._publish, "main")
@@ -118,21 +118,21 @@ class PoseEditor:
             notes.append("Guests and new members are offered only level 1.")
         return " ".join(notes) or "Nothing changes for members until you publish."
 
-    def _replace(self, template: Template) -> None:
+    def _replace_draft(self, template: Template) -> None:
         self._draft = template
         self._show_editor()
 
     def _see_starter(self, starter: Template) -> None:
         self._keep_draft()
-        self._replace(starter)
+        self._replace_draft(starter)
 
     def _record(self) -> None:
         countdown = TakeCountdown(self._pose, self._known[IDLE_POSE].joints)
-        Taking(self._context, countdown, self._taken).show(
+        Taking(self._context, countdown, self._judge_take).show(
             self._pose.name, self._show_editor if self._draft else self._leave
         )
 
-    def _taken(self, take: list[Skeleton] | None) -> None:
+    def _judge_take(self, take: list[Skeleton] | None) -> None:
         def judge() -> Template | str:
             from kiosk.takes.from_source import NO_TAKE, TakeJudge
 
@@ -148,7 +148,7 @@ class PoseEditor:
         def show(result: Template | str) -> None:
             if isinstance(result, Template):
                 self._context.voice.say(Line.TAKEN.text)
-                self._replace(result)
+                self._replace_draft(result)
                 return
             reason = f"{result[0].upper()}{result[1:]}."
             self._context.voice.recite(sentences(Line.REFUSED.text, reason))
@@ -165,26 +165,26 @@ class PoseEditor:
             changes["skip"] = guessed_cautions(template, self._known.values())
         return apply_edit(template, changes)
 
-    def _checks(self) -> None:
+    def _edit_checks(self) -> None:
         ChecksEditor(self._context, lambda: self.draft, self.change, self._known, self._show_editor).show()
 
     def _next_level(self) -> None:
         self.change(level=self.draft.pose.level % TOP_LEVEL + 1)
         self._show_editor()
 
-    def _cautions(self, field: str) -> None:
+    def _edit_cautions(self, field: str) -> None:
         def done(cautions: frozenset[str]) -> None:
             self.change(**{field: sorted(cautions)})
             if field == "skip":
-                self._cautions("care")
+                self._edit_cautions("care")
             else:
                 self._show_editor()
 
         ticked = getattr(self.draft.pose, field)
-        self._context.go(checklist(_CAUTIONS[field], self.draft.pose.name, done, self._show_editor, ticked))
+        self._context.go(checklist(_CAUTION_TITLES[field], self.draft.pose.name, done, self._show_editor, ticked))
 
-    def _try(self) -> None:
-        """Nothing is stored."""
+    def _try_draft(self) -> None:
+        """Let the instructor practise the draft. Nothing is stored."""
 
         def setup() -> CoachSetup:
             from kiosk.pipeline import coach_setup

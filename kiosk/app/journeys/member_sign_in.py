@@ -58,7 +58,10 @@ class MemberSignIn:
             context.go(Keypad("Your member number", about, self._ask_pin, context.home, LONGEST_NUMBER))
 
     def _ask_pin(self, number: str) -> None:
-        """Every number gets the same page and the same refusal, so that nothing is learnt without the PIN."""
+        """Ask for the PIN.
+
+        Every number gets the same page and the same refusal, so that nothing is learnt without the PIN.
+        """
 
         def checked(member: Member | None) -> None:
             if member is None:

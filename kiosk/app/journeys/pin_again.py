@@ -15,12 +15,12 @@ WRONG_PIN = "That PIN is not right. Try again."
 
 
 class PinAgain(Guard):
-    """While it asks, its page covers the one that was up, which comes back with the right PIN."""
+    """Covers the current page with a request for the PIN. The right PIN brings the page back."""
 
     def __init__(
         self, context: AppContext, identity_watch: IdentityWatch, is_right: Callable[[Store, str], object] | None
     ) -> None:
-        """With no `is_right`, as for a guest, a touch will do."""
+        """`is_right` checks a PIN. With None, as for a guest, a touch will do."""
         self._context, self._identity_watch, self._is_right = context, identity_watch, is_right
         self._asking: Page | None = None
 
@@ -31,11 +31,14 @@ class PinAgain(Guard):
         driver = self._context.driver
         self._identity_watch.see(observation, driver.whereabouts)
         if self._identity_watch.identity is not Identity.CONFIRMED:
-            driver.doubt_identity()
+            driver.stop_naming_member()
         return Observation(observation.frame) if self._identity_watch.identity is Identity.SOMEONE_ELSE else observation
 
     def protect(self) -> None:
-        """After a mere absence, a practice goes on with no touch, since its page shows nothing personal."""
+        """Ask for the PIN if the signed-in person may have gone.
+
+        After a mere absence, a practice goes on with no touch, since its page shows nothing personal.
+        """
         context, identity = self._context, self._identity_watch.identity
         may_go_on = identity is Identity.WAS_ABSENT and context.driver.whereabouts is not None
         if identity is Identity.CONFIRMED or may_go_on or context.display.page is self._asking:

@@ -25,8 +25,8 @@ class Practising(Driver):
         self.run = PracticeRun(practice, log, self._speak)
         self._context, self._practice, self._voice, self._ended = context, practice, context.voice, ended
         self._trouble, self._fixed_s = "", float("-inf")
-        self._standing: Cue | None = None
-        self._name = ""  # of a pose that has been recognised, until there is a gap to say it in
+        self._active_cue: Cue | None = None
+        self._unspoken_name = ""  # of a recognised pose, kept until there is a gap to say it in
 
     @property
     def whereabouts(self) -> Whereabouts:
@@ -48,7 +48,7 @@ class Practising(Driver):
     def pause(self) -> None:
         self.obey(Command.PAUSE)
 
-    def doubt_identity(self) -> None:
+    def stop_naming_member(self) -> None:
         if self.run.log:
             self.run.log.stop_naming()
 
@@ -65,9 +65,9 @@ class Practising(Driver):
 
     def _speak(self, events: Sequence[Event]) -> None:
         voice, view = self._voice, self._practice.mode.view
-        if self._standing and view.cue is not self._standing:
-            voice.unsay(self._standing.text)
-        self._standing = view.cue
+        if self._active_cue and view.cue is not self._active_cue:
+            voice.unsay(self._active_cue.text)
+        self._active_cue = view.cue
         for event in events:
             match event:
                 case Notice():
@@ -76,17 +76,17 @@ class Practising(Driver):
                     voice.say(event.text)
                 case Named():
                     voice.prepare(what_to_say.cues_of(event.template.pose))
-                    self._name = what_to_say.title(event.template.pose).text
+                    self._unspoken_name = what_to_say.title(event.template.pose).text
                 case Cue():
                     voice.say(event.text, first=True)
                 case Fixed():
                     self._fixed_s = event.time_s
                     voice.chime()
         if view.template is None or view.cue:
-            self._name = ""
-        if self._name and self._practice.speech.is_quiet and not voice.is_busy:
-            voice.say(self._name)
-            self._name = ""
+            self._unspoken_name = ""
+        if self._unspoken_name and self._practice.speech.is_quiet and not voice.is_busy:
+            voice.say(self._unspoken_name)
+            self._unspoken_name = ""
 
     def _status(self) -> PracticeStatus:
         practice, view = self._practice, self._practice.mode.view

@@ -28,7 +28,10 @@ _AUTOMATIC = "Automatic"
 
 
 def open_set_up(context: AppContext) -> None:
-    """It needs a staff PIN, unless there is no account to ask: on a new kiosk, or one whose records have failed."""
+    """Open the set-up page, behind a staff PIN.
+
+    No PIN is asked when there is no account: on a new kiosk, or one whose records have failed.
+    """
 
     def accounts() -> list[Account]:
         with contextlib.suppress(KioskError):

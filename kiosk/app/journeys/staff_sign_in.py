@@ -33,9 +33,8 @@ def sign_in_staff(
 
 def sign_in_instructor(context: AppContext) -> None:
     def signed_in(account: Account) -> None:
-        identity_watch = IdentityWatch(
-            STAFF_AT_SCREEN_S, compares_bodies=False
-        )  # someone else may show a pose for them
+        # Bodies are not compared, since someone else may show a pose for the instructor.
+        identity_watch = IdentityWatch(STAFF_AT_SCREEN_S, compares_bodies=False)
         context.guard = PinAgain(context, identity_watch, lambda store, pin: store.accounts.pin_is_right(account, pin))
         PoseChooser(context, account).poses()
 

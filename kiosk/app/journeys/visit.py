@@ -25,7 +25,10 @@ from poses.classes.planning import is_worth_offering, steps_for, suitable_pose
 from poses.results import Hold
 from poses.template import IDLE_POSE, TOP_LEVEL
 
-_POSE_S, _REST_S = 30, 60
+# How long a single pose is held.
+_POSE_S = 30
+# A rest that is chosen as a single pose lasts longer.
+_REST_S = 60
 _TREND_SESSIONS = 9
 
 
@@ -68,7 +71,7 @@ class Visit:
                 Button("Sign out" if self._member else "Finish", self._context.home),
             ]
 
-        title = self._addressed("Hello") if self._member else "Hello"
+        title = self._with_name("Hello") if self._member else "Hello"
         self._context.go(Choice(title, "What would you like to do?", options, None, buttons, shape=(3, 1), size=64))
 
     def start(self, flow: Flow | None) -> None:
@@ -78,7 +81,7 @@ class Visit:
     def _practise(self, steps: Sequence[Step] | None = None, flow: Flow | None = None) -> None:
         context, practice = self._context, Practice(self._setup, steps)
         log = SessionLog(practice, context.worker, self._member, flow.slug if flow else None)
-        practising: Practising = Practising(context, practice, log, lambda: self._close(practising.run, log))
+        practising: Practising = Practising(context, practice, log, lambda: self._show_summary(practising.run, log))
         context.on_confirmed = log.claim
         context.voice.prepare(phrases_of(steps or ()))
         practising.show(self._hide_scores)
@@ -129,7 +132,7 @@ class Visit:
         about = "An instructor can open up harder ones." if setup.level < TOP_LEVEL else ""
         self._context.go(Choice("Choose a pose", about, lambda: options, self.menu, shape=(5, 2), size=38))
 
-    def _close(self, run: PracticeRun, log: SessionLog) -> None:
+    def _show_summary(self, run: PracticeRun, log: SessionLog) -> None:
         """Show the summary. Someone who has walked away is signed out, so that their results are not left up."""
         practice = run.practice
         if practice.ending is Ending.LEFT:
@@ -137,8 +140,8 @@ class Visit:
             return
         self._setup = replace(self._setup, left_out=self._setup.left_out | practice.left_out)
         # A pose that does not suit them is never praised, and standing about between poses is no result.
-        untold = self._setup.advised_against | ({IDLE_POSE} if practice.is_free else set())
-        summary = Summary.of([hold for hold in practice.holds if hold.pose not in untold], run.fixed, self._earlier)
+        excluded = self._setup.advised_against | ({IDLE_POSE} if practice.is_free else set())
+        summary = Summary.of([hold for hold in practice.holds if hold.pose not in excluded], run.fixed, self._earlier)
         if log.session.member_id:
             self._earlier = [*self._earlier, practice.holds][-_TREND_SESSIONS:]
         if not summary.poses:
@@ -152,7 +155,7 @@ class Visit:
                 Button("Finish", self._context.home, "main"),
             ]
 
-        title, length = self._addressed("Well done"), practice.active_s / 60
+        title, length = self._with_name("Well done"), practice.active_s / 60
         self._context.go(
             SummaryPage(title, summary, self._setup.poses, length, log.rate, lambda: self._hide_scores, buttons)
         )
@@ -165,6 +168,6 @@ class Visit:
 
         return Button("Show scores" if self._hide_scores else "Hide scores", toggle)
 
-    def _addressed(self, words: str) -> str:
+    def _with_name(self, words: str) -> str:
         name = self._member.name if self._member else ""
         return f"{words}, {name}" if name and can_write(name) else words
