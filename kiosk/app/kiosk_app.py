@@ -30,7 +30,7 @@ _NOT_SAVING = "History is not being saved just now. Please tell the staff."
 _LOST = "The records are lost, so only guests can practise. Staff: run yoga-kiosk restore."
 _DROPPED = "Some history could not be saved. Staff: see Set-up."
 _FAILED = "Sorry, something went wrong."
-_SAVED = "Your practice so far is saved."
+_SAVED = "Any practice so far is saved."
 _RETRY_S = 5.0
 # Someone who has just finished, or who keeps walking by, is not welcomed again at once.
 _GREET_AGAIN_S = 60.0
@@ -89,10 +89,11 @@ class KioskApp:
             if self._has_just_failed:  # the welcome screen itself fails, and only a restart can help
                 raise
             log_fault(f"{type(self.context.display.page).__name__} failed", error)
-            drew, self._has_just_failed = False, True
+            drew, self._has_just_failed, message = False, True, _FAILED
             with contextlib.suppress(Exception):  # saving the hold under way may hit the same fault
                 self.context.sign_out()
-            self.home(_FAILED if self.context.worker.warnings else f"{_FAILED} {_SAVED}")
+                message = _FAILED if self.context.worker.warnings else f"{_FAILED} {_SAVED}"
+            self.home(message)
         return drew
 
     def close(self) -> None:

@@ -82,6 +82,8 @@ def time_cues():
 def script(app, room):
     delays, flips, flip = time_cues(), [], pygame.display.flip
     yield from room.wait(15, None)
+    while (yield from share_of_a_core(room.wait(5))) > 0.8:  # a new kiosk renders its speech first
+        pass
     idle = yield from share_of_a_core(room.wait(30))
     pygame.display.flip = lambda: (flip(), flips.append(time.perf_counter()))
     yield from touch(app, "Start as a guest", "None of these", "Free practice")

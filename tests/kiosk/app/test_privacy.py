@@ -1,6 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
+from kiosk.app import headless
+from kiosk.capture.frame import Frame
 from kiosk.locations import default_database
+from kiosk.pipeline import coach_setup, observe
 from kiosk.screen.canvas import Canvas
 from kiosk.screen.pages.summary import SummaryPage
 from kiosk.screen.pages.welcome import Welcome
@@ -127,3 +132,17 @@ def test_the_screen_does_not_say_that_a_caution_has_eased_a_pose(studio, written
     written.clear()
     studio.wait_to_hear("on your side", "standing")
     assert "Final Rest" in written and not any("easier" in line.lower() for line in written - {"Easier"})
+
+
+def test_with_no_window_another_body_signs_the_member_out(studio, recordings, capsys):
+    def frames():
+        for number in range(140):
+            take = recordings["warrior left"] if number < 50 else stranger["warrior right"]
+            yield replace(take[number % len(take)], time_s=number / 10) if not 50 <= number < 70 else Frame(number / 10)
+
+    stranger = Recordings(seed=8)
+    with open_store(default_database()) as store:
+        member, setup = store.members.require("00417"), coach_setup(list(store.library().templates.values()))
+    source = type("Take", (list,), {"still": False})(frames())
+    headless.coach(observe(source), setup, studio.worker, member, None)
+    assert "signed out" in capsys.readouterr().err and todays(studio) == [("00417", ["left"]), (None, ["right"])]

@@ -1,5 +1,7 @@
+import csv
 import io
 import re
+import shutil
 from datetime import date, timedelta
 
 import pytest
@@ -8,6 +10,7 @@ from kiosk.staff.site import make_site
 from kiosk.store.database import local
 from kiosk.store.session_search import Filter
 from kiosk.store.store import open_store
+from tests.records import sql
 from tests.serving import PASSWORD
 
 
@@ -86,6 +89,57 @@ def test_an_instructor_cannot_keep_the_records(site):
 def test_an_oversized_file_is_refused_with_the_limit(site):
     response = post(logged_in(site, "manager"), "/records/preview", file=(io.BytesIO(b"x" * 16_000_000), "big.csv"))
     assert (response.status_code, "at most 10 MB" in response.text) == (413, True)
+
+
+def test_an_instructor_can_let_a_newcomer_in_but_not_take_over_a_pin(site, database):
+    with open_store(database) as store:
+        newcomer, regular = store.members.require("00001"), store.members.require("00002")
+        store.members.set_pin(regular, "2468")
+    instructor = logged_in(site, "instructor")
+    page = instructor.get(post(instructor, f"/members/{newcomer.id}/code").location).text
+    assert post(instructor, f"/members/{regular.id}/code").status_code == 403
+    with open_store(database) as store:
+        assert store.members.sign_in("1", re.search(r"start code is (\d+)", page)[1])
+        assert store.members.sign_in("2", "2468")
+
+
+def test_keeping_fewer_backups_asks_first(site, database):
+    with open_store(database) as store:
+        made = store.backups.make()
+    old = [shutil.copy(made, made.with_name(f"{made.name[:20]}2020010{day}{made.name[28:]}")) for day in (1, 2, 3)]
+    manager = logged_in(site, "manager")
+    assert "deletes 2 older backups" in post(manager, "/settings/backups", days="1").text
+    assert all(path.exists() for path in old)
+    post(manager, "/settings/backups", days="1", confirmed="yes")
+    assert [path.exists() for path in old] == [False, False, True]
+
+
+def test_a_lost_database_is_named_and_not_made_anew(site, database):
+    manager = logged_in(site, "manager")
+    with open_store(database) as store:
+        store.backups.make()
+    database.unlink()
+    response = manager.get("/")
+    assert (response.status_code, "is lost" in response.text, database.exists()) == (503, True, False)
+
+
+def test_an_unseen_step_looks_so_in_pages_and_exports(site, database):
+    with open_store(database) as store:
+        member = store.members.require("00001")
+        [(session, _)] = store.history.sessions(member.id, 1)
+        sql(store).execute("update holds set seen = 0, score = null where session = ?", [session.id])
+    manager = logged_in(site, "manager")
+    for path in ("/", f"/members/{member.id}", f"/sessions/{session.id}"):
+        assert "not seen" in manager.get(path).text.lower(), path
+    rows = list(csv.DictReader(io.StringIO(post(manager, "/records/history.csv").text)))
+    assert [row["seconds held"] for row in rows if row["seen"] == "no"] == [""] * 10
+
+
+def test_a_members_chart_does_not_move_with_the_choice_of_poses(database):
+    with open_store(database) as store:
+        sql(store).execute("update holds set score = 50 + 3 * length(pose) % 50 where score is not null")
+        days = store.progress(store.members.require("00001").id).days
+    assert len(days) > 3 and len({round(each.score, 6) for each in days.values()}) == 1
 
 
 def test_the_figures_agree_with_the_history(database):
