@@ -57,6 +57,11 @@ POSES = {
     "flat": Attempt("corpse"),
     "plank": Attempt("plank"),
 }
+# Left to chance, most touches would only end what the one before began, and few members would reach the mat.
+TOUCH_WEIGHTS = dict.fromkeys(["Back", "Stop", "Sign out", "Finish", "Cancel"], 0.2)
+TOUCH_WEIGHTS |= dict.fromkeys(
+    ["I'm a member", "Yes, keep my history", "None of these", "Free practice", "Carry on"], 5
+)
 # The camera takes about a second to tell two people apart.
 TELLING_APART_S = 1.5
 
@@ -106,6 +111,10 @@ class Journeys:
 
     def step(self):
         actions = {self._touch: 40, self._press: 8, self._sign: 10, self._move: 36, self._swap: 2, self._fail: 4}
+        if isinstance(self._page, Keypad):
+            actions[self._sign] = 200  # or half of all steps would go on single digits
+        elif isinstance(self.app.context.driver, Practising):
+            actions[self._move] = 150
         [action] = self._rng.choices(list(actions), list(actions.values()))
         action()
         self._require_no_other_name()
@@ -139,11 +148,7 @@ class Journeys:
 
     def _touch(self):
         if buttons := self.app.context.display.buttons:
-            # Left to chance, most touches would only end what the one before began.
-            weights = [
-                0.2 if each.label in ("Back", "Stop", "Sign out", "Finish", "Cancel") else 1 for _, each in buttons
-            ]
-            [(place, _)] = self._rng.choices(buttons, weights)
+            [(place, _)] = self._rng.choices(buttons, [TOUCH_WEIGHTS.get(each.label, 1) for _, each in buttons])
             self._send(pygame.MOUSEBUTTONDOWN, button=pygame.BUTTON_LEFT, pos=place.center)
 
     def _press(self):
@@ -156,10 +161,10 @@ class Journeys:
             self._page.text = ""
         self._send(pygame.TEXTINPUT, text=self._person.pin if isinstance(self._page, PinPad) else number)
         self._send(pygame.KEYDOWN, key=pygame.K_RETURN, mod=0)
+        if isinstance(self._page, PinPad) and self._page.message and self._rng.random() < 0.5:
+            self._send(pygame.KEYDOWN, key=pygame.K_ESCAPE, mod=0)
 
     def _move(self):
-        if isinstance(self._page, Keypad) and self._rng.random() < 0.7:
-            return self._sign()
         pose = self._pose if self._rng.random() < 0.5 else self._rng.choice([*POSES, "moving", None])
         return self._stay(
             pose, self._rng.choice([0.2, 0.5, 1, 3, 8] if self._page.needs_every_frame else [0.2, 0.2, 1])
