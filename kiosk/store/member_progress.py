@@ -37,7 +37,8 @@ class Progress:
                 from sessions where member = :member limit -1),
             mine as (
                 select day, family, pose, seen, score, range_percent, iif(seen, end_s - start_s, null) as held_s,
-                (end_s - start_s) * load_a_second as load, template, started
+                (end_s - start_s) * load_a_second as load, template, started,
+                instr(part_scores, 'arms') > 0 as has_arms
                 from timed cross join holds on session = timed.id)"""
         chosen = "(:family in ('', family)) and (:pose = '' or :pose = pose)"
         values = {"member": member_id, "family": family, "pose": pose}
@@ -51,13 +52,15 @@ class Progress:
             return {key: Means(*rest) for key, *rest in rows}
 
         # Poses differ more than days do, so each hold counts by how far it is from the member's usual in that pose.
+        # An easier form's arms are not scored, so it has a usual of its own.
         days = db.execute(
             f"""{mine}, chosen as materialized (select * from mine where {chosen}),
-            usual as (select pose, avg(score) as score, avg(range_percent) as range_percent, avg(held_s) as held_s
-                from chosen group by pose)
+            usual as (select pose, has_arms, avg(score) as score, avg(range_percent) as range_percent,
+                avg(held_s) as held_s from chosen group by pose, has_arms)
             select day, sum(seen), sum(not seen), min({_like_for_like("score")}, 100),
                 {_like_for_like("range_percent")}, {_like_for_like("held_s")}, total(load)
-            from chosen join usual on usual.pose is chosen.pose group by day order by day""",
+            from chosen join usual on usual.pose is chosen.pose and usual.has_arms = chosen.has_arms
+            group by day order by day""",
             values,
         )
         changes = db.execute(

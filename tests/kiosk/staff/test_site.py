@@ -135,9 +135,10 @@ def test_an_unseen_step_looks_so_in_pages_and_exports(site, database):
     assert [row["seconds held"] for row in rows if row["seen"] == "no"] == [""] * 10
 
 
-def test_a_members_chart_does_not_move_with_the_choice_of_poses(database):
+def test_a_members_chart_does_not_move_with_the_choice_of_poses_or_easier_forms(database):
     with open_store(database) as store:
         sql(store).execute("update holds set score = 50 + 3 * length(pose) % 50 where score is not null")
+        sql(store).execute("""update holds set score = score - 20, part_scores = '{"arms": 50}' where rowid % 3 = 0""")
         days = store.progress(store.members.require("00001").id).days
     assert len(days) > 3 and len({round(each.score, 6) for each in days.values()}) == 1
 
