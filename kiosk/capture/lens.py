@@ -8,6 +8,10 @@ from poses.body.skeleton import Array
 
 # Undistortion converges to well under a hundredth of a pixel in this many steps on a Kinect's lenses.
 _UNDISTORT_STEPS = 12
+# From a thumbnail in which no body could be found, to 8K.
+_SIDE_PX = (16, 8192)
+# A focal length over the picture's longer side: from a view of 157° to one of 3°.
+_FOCAL_SHARE = (0.1, 20.0)
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,22 @@ class Lens:
             gain, shift_x, shift_y = self._distortion(x, y)
             x, y = (seen_x - shift_x) / gain, (seen_y - shift_y) / gain
         return np.stack([x, y, np.ones_like(x)], axis=-1)
+
+    def flaw(self) -> str | None:
+        """Why no real lens has these numbers, or None if one could."""
+        size = self.width, self.height
+        if not all(_SIDE_PX[0] <= side <= _SIDE_PX[1] for side in size):
+            return f"width and height must be from {_SIDE_PX[0]} to {_SIDE_PX[1]} pixels"
+        if not all(_FOCAL_SHARE[0] < focal / max(size) < _FOCAL_SHARE[1] for focal in (self.fx, self.fy)):
+            return "fx and fy are not focal lengths in pixels"
+        # A cropped picture's centre may lie outside it.
+        if not (abs(self.cx) < 3 * self.width and abs(self.cy) < 3 * self.height):
+            return "cx and cy are far outside the picture"
+        # The corners are left out, since a wide lens's model need not hold there.
+        pixels = np.array([[1, 1], [3, 1], [2, 2], [1, 3], [3, 3]]) / 4 * (self.width, self.height)
+        with np.errstate(all="ignore"):
+            is_undone = np.allclose(self.project(self.rays(pixels)), pixels, atol=1)
+        return None if is_undone else "the distortion is too strong to undo"
 
     def _distortion(self, x: Array, y: Array) -> tuple[Array, Array, Array]:
         k1, k2, k3, k4, k5, k6 = self.radial

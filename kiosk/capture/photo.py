@@ -40,17 +40,23 @@ def read_photo(path: Path) -> Array:
             if image.width * image.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
             image.thumbnail((LONGEST_SIDE_PX, LONGEST_SIDE_PX))
-            upright = ImageOps.exif_transpose(image)
-            if upright.mode.startswith("I;16"):  # converting would clip it to white
-                upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
-            upright = upright.convert("RGBA")
+            return to_rgb(ImageOps.exif_transpose(image))
     except Image.DecompressionBombError as error:
         raise KioskError(
             f"{path}: the photo has over {MAX_PIXELS // 10**6} megapixels. Save a smaller copy."
         ) from error
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise KioskError(f"{path}: the photo is damaged ({str(error).strip()}). Copy or save it again.") from error
-    return np.asarray(Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB"))
+
+
+def to_rgb(image: Image.Image) -> Array:
+    """Decode an image of any mode as 8-bit RGB, with any transparency over white."""
+    image.load()
+    if image.mode.startswith("I;16"):  # converting would clip it to white
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return np.asarray(image.convert("RGB"))
 
 
 class Photo:

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from kiosk.capture.body_tracking_json import BodyTracking
+from kiosk.capture.folder.frames import FrameFolder
 from kiosk.capture.frame import Source
 from kiosk.capture.kinect.device import Kinect
 from kiosk.capture.kinect.playback import KinectPlayback, recorded_s
@@ -40,10 +41,12 @@ def find_camera(name: str, mains_hz: int | None) -> tuple[str, Callable[[], Devi
 
 
 def open_file(path: Path) -> Source:
-    """Open a photo, video, Kinect recording or Body Tracking export. The kind goes by content, not by extension."""
+    """Open a photo, video, recording, folder of frames or Body Tracking export. The kind goes by content."""
     try:
+        if path.is_dir():
+            return FrameFolder(path)
         if not path.is_file():
-            cause = "this is a folder or a device" if path.exists() else "there is no such file"
+            cause = "this is a device or a pipe" if path.exists() else "there is no such file"
             raise KioskError(f"{path}: {cause}. Name a photo, a video or a recording.")
         with path.open("rb") as file:
             start = file.read(256)

@@ -17,7 +17,11 @@ if TYPE_CHECKING:
     from poses.template import Template
 
 Files = Annotated[
-    list[str], typer.Argument(metavar="FILE...", help="Photos, videos, Kinect .mkv or Body Tracking .json files.")
+    list[str],
+    typer.Argument(
+        metavar="FILE...",
+        help="Photos, videos, a depth camera's recordings, folders of colour and depth, or Body Tracking .json files.",
+    ),
 ]
 
 

@@ -1,0 +1,1 @@
+"""A folder of colour and depth frames, from any camera."""
