@@ -14,6 +14,7 @@ ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.par
 RESGCN = "resgcn"
 PHASES = "phases"
 BODY_FIT = "body-fit"
+DETAILS = "details"
 
 
 def data_folder() -> Path:

@@ -23,9 +23,10 @@ class Network(StrEnum):
     RESGCN = "resgcn"
     PHASES = "phases"
     BODY_FIT = "body-fit"
+    DETAILS = "details"
 
 
-_DEFAULT_SAMPLES = {Network.RESGCN: 24_000, Network.BODY_FIT: 108_000}
+_DEFAULT_SAMPLES = {Network.RESGCN: 24_000, Network.BODY_FIT: 108_000, Network.DETAILS: 48_000}
 
 
 def train(
@@ -43,6 +44,9 @@ def train(
     steps: Annotated[int | None, typer.Option(min=1, help="In place of the recipe's.")] = None,
     batch: Annotated[int | None, typer.Option(min=8, help="In place of the recipe's.")] = None,
     seed: Annotated[int, typer.Option(min=0, help="Seeds the weights and the batches.")] = 0,
+    fine_tune: Annotated[
+        bool, typer.Option("--fine-tune", help="Start from the weights that the kiosk uses now, at a lower rate.")
+    ] = False,
 ) -> None:
     """Train a network, on a GPU if there is one. Run it again to go on from where it stopped."""
     require_extra("train")
@@ -58,17 +62,24 @@ def train(
         require_extra("sim")
     out.mkdir(parents=True, exist_ok=True)
     real = track_labelled_files(folders)
-    schedules = {Network.RESGCN: recipes.RESGCN, Network.PHASES: recipes.PHASES, Network.BODY_FIT: recipes.BODY_FIT}
-    schedule = schedules[network]
-    schedule = replace(schedule, steps=steps or schedule.steps, batch=batch or schedule.batch)
+    schedule = {
+        Network.RESGCN: recipes.RESGCN,
+        Network.PHASES: recipes.PHASES,
+        Network.BODY_FIT: recipes.BODY_FIT,
+        Network.DETAILS: recipes.DETAILS,
+    }[network]
+    rate = schedule.rate * (recipes.FINE_TUNING_RATE_SHARE if fine_tune else 1)
+    schedule = replace(schedule, steps=steps or schedule.steps, batch=batch or schedule.batch, rate=rate)
     # A checkpoint belongs to one run's settings and data.
     settings = repr((schedule, samples, seed, [(joints.tobytes(), pose, family) for joints, pose, family in real]))
     checkpoint = out / f"{network}-{hashlib.sha256(settings.encode()).hexdigest()[:8]}.checkpoint"
-    run = recipes.Run(schedule, seed, CheckpointFile(checkpoint), _show_progress)
+    run = recipes.Run(schedule, seed, CheckpointFile(checkpoint), _show_progress, fine_tune)
     if network is Network.PHASES:
         save_weights(recipes.train_phases(run), out / f"{network}.pt")
     elif network is Network.BODY_FIT:
         save_weights(recipes.train_body_fit(_simulated_samples(samples), run), out / f"{network}.pt")
+    elif network is Network.DETAILS:
+        save_weights(recipes.train_details(_simulated_samples(samples), run), out / f"{network}.pt")
     else:
         simulated = recipes.examples_from(_simulated_samples(samples)) if samples else []
         save_weights(recipes.train_resgcn(simulated, real, run), out / f"{network}.pt")
@@ -90,9 +101,9 @@ def track_labelled_files(folders: list[Path]) -> list["Labelled"]:
 
 
 def _simulated_samples(samples: int) -> dict[str, "Array"]:
-    from kiosk.training.sample_cache import SHARD_SAMPLES, load_shards, make_shards, shards_folder
+    from kiosk.training.sample_cache import SHARD_FRAMES, load_shards, make_shards, shards_folder
 
-    shards = range(-(-samples // SHARD_SAMPLES))
+    shards = range(-(-samples // SHARD_FRAMES))
     return load_shards(
         sorted(with_progress(make_shards(shards_folder(), shards, os.cpu_count() or 1), "Simulating", len(shards)))
     )

@@ -1,7 +1,9 @@
 """The two BlazePose networks on LiteRT: one finds bodies, the other their joints."""
 
+from functools import partial
 from pathlib import Path
 
+import cv2
 import flatbuffers
 import numpy as np
 from ai_edge_litert import schema_py_generated as schema
@@ -32,7 +34,7 @@ class BlazePose:
 
     def __init__(self, folder: Path) -> None:
         self._detector = _load((folder / DETECTOR).read_bytes())
-        self._landmarker = _load(_without_mask((folder / LANDMARKER).read_bytes()))
+        self._landmarker, self._masker = map(_load, _split_at_mask((folder / LANDMARKER).read_bytes()))
         grids = [(28, 2), (14, 2), (7, 6)]  # cells a side, anchors a cell
         self._anchors = np.concatenate(
             [np.repeat((np.mgrid[:n, :n][::-1].reshape(2, -1).T + 0.5) / n, each, axis=0) for n, each in grids]
@@ -40,7 +42,7 @@ class BlazePose:
 
     def detect(self, picture: Array, region: Crop, min_score: float) -> list[Crop]:
         """A crop for each body in `region`, likeliest first."""
-        boxes, logits = _run(self._detector, region.cut(picture, _DETECTOR_PX), 1 / 127.5, -1)
+        boxes, logits = _run(self._detector, region.cut(picture, _DETECTOR_PX)[None] / np.float32(127.5) - 1)
         scores = expit(logits[0, :, 0])
         found = np.flatnonzero(scores >= min_score)
         offsets = boxes[0, found, 4:8].reshape(-1, 2, 2) / _DETECTOR_PX
@@ -55,7 +57,8 @@ class BlazePose:
 
     def locate(self, picture: Array, crop: Crop) -> Landmarks:
         """The joints of the body that `crop` frames."""
-        points, presence, heat_maps, shape = _run(self._landmarker, crop.cut(picture, _LANDMARKER_PX), 1 / 255, 0)
+        square = crop.cut(picture, _LANDMARKER_PX)[None] / np.float32(255)
+        points, presence, heat_maps, shape, *features = _run(self._landmarker, square)
         points, shape = points.reshape(-1, 5)[_POINTS], shape.reshape(-1, 3)[_POINTS[:-2]].astype(float)
         in_crop, sharpness = _refine(points[:, :2] / _LANDMARKER_PX, heat_maps[0])
         pixels = crop.to_picture(in_crop)
@@ -69,7 +72,13 @@ class BlazePose:
             sharpness[order],
             float(presence[0, 0]),
             Crop.around_body(*pixels[-2:]),
+            partial(self._outline, features, crop),
         )
+
+    def _outline(self, features: list[Array], crop: Crop, pixels: Array) -> Array:
+        [logits] = _run(self._masker, *features)
+        spots = (crop.from_picture(pixels) * _LANDMARKER_PX - 0.5).astype(np.float32)
+        return cv2.remap(expit(logits[0]), spots, np.empty(0), cv2.INTER_LINEAR)
 
 
 def _refine(points: Array, heat_maps: Array) -> tuple[Array, Array]:
@@ -84,8 +93,9 @@ def _refine(points: Array, heat_maps: Array) -> tuple[Array, Array]:
     return points + share * (centres - points), peaks
 
 
-def _run(network: Interpreter, square: Array, gain: float, bias: float) -> list[Array]:
-    network.set_tensor(network.get_input_details()[0]["index"], square[None] * np.float32(gain) + np.float32(bias))
+def _run(network: Interpreter, *inputs: Array) -> list[Array]:
+    for details, values in zip(network.get_input_details(), inputs, strict=True):
+        network.set_tensor(details["index"], values)
     network.invoke()
     return [network.get_tensor(output["index"]) for output in network.get_output_details()]
 
@@ -97,18 +107,33 @@ def _load(content: bytes) -> Interpreter:
     return network
 
 
-def _without_mask(content: bytes) -> bytes:
-    """The landmark network less its segmentation mask, which takes a quarter of its time."""
+def _split_at_mask(content: bytes) -> tuple[bytes, bytes]:
+    """Split the landmark network in two, since its mask takes a quarter of its time and is seldom wanted.
+
+    The first part also puts out the features from which the second draws the mask.
+    """
     model = schema.ModelT.InitFromPackedBuf(content, 0)
     graph = model.subgraphs[0]
-    mask_shape = (1, _LANDMARKER_PX, _LANDMARKER_PX, 1)
-    graph.outputs = [index for index in graph.outputs if tuple(graph.tensors[index].shape) != mask_shape]
-    needed, kept = set(graph.outputs), []
-    for operator in reversed(graph.operators):
-        if needed.intersection(operator.outputs):
-            needed.update(operator.inputs)
-            kept.append(operator)
-    graph.operators = kept[::-1]
-    builder = flatbuffers.Builder(len(content))
-    builder.Finish(model.Pack(builder), file_identifier=b"TFL3")
-    return bytes(builder.Output())
+    operators, outputs = graph.operators, list(graph.outputs)
+    [mask] = (index for index in outputs if tuple(graph.tensors[index].shape) == (1, _LANDMARKER_PX, _LANDMARKER_PX, 1))
+    outputs.remove(mask)
+
+    def leading_to(tensors: list[int]) -> list[schema.OperatorT]:
+        needed, kept = set(tensors), []
+        for operator in reversed(operators):
+            if needed.intersection(operator.outputs):
+                needed.update(operator.inputs)
+                kept.append(operator)
+        return kept[::-1]
+
+    def packed(kept: list[schema.OperatorT], inputs: list[int], results: list[int]) -> bytes:
+        graph.operators, graph.inputs, graph.outputs = kept, inputs, results
+        builder = flatbuffers.Builder(len(content))
+        builder.Finish(model.Pack(builder), file_identifier=b"TFL3")
+        return bytes(builder.Output())
+
+    first = leading_to(outputs)
+    second = [operator for operator in leading_to([mask]) if operator not in first]
+    made = {index for operator in first for index in operator.outputs}
+    features = sorted(made.intersection(index for operator in second for index in operator.inputs))
+    return packed(first, graph.inputs, outputs + features), packed(second, features, [mask])

@@ -7,7 +7,7 @@ import numpy as np
 
 from gcn.recogniser import Network
 from kiosk.errors import KioskError
-from kiosk.locations import BODY_FIT, PHASES, RESGCN, graph_file, weights_file
+from kiosk.locations import BODY_FIT, DETAILS, PHASES, RESGCN, graph_file, weights_file
 from kiosk.models.blazepose import BlazePose
 from kiosk.models.download import fetch_landmarker
 from kiosk.models.weights_file import read_weights
@@ -23,6 +23,10 @@ def landmarker() -> Landmarker:
 
 def body_fit() -> Network:
     return _load(BODY_FIT)
+
+
+def detail_net() -> Network:
+    return _load(DETAILS)
 
 
 def resgcn() -> Network:

@@ -1,4 +1,4 @@
-"""Our three networks as torch modules, with their trained weights. As a program, it exports their graphs."""
+"""Our networks as torch modules, with their trained weights. As a program, it exports their graphs."""
 
 from pathlib import Path
 from typing import TypeVar
@@ -11,9 +11,12 @@ from gcn.input_windows import FEATURES, PHASE_WINDOW_FRAMES, WINDOW_FRAMES
 from gcn.phase_labeller import PhaseLabeller
 from gcn.resgcn import ResGCN
 from kiosk.errors import KioskError
-from kiosk.locations import BODY_FIT, PHASES, RESGCN, graph_file, weights_file
+from kiosk.locations import BODY_FIT, DETAILS, PHASES, RESGCN, graph_file, weights_file
 from kiosk.models.body_fit import BodyFit
+from kiosk.models.detail_net import DetailNet
 from kiosk.tracking.depth_patch import PATCH_PX
+from kiosk.tracking.detail_reader import CLUES
+from kiosk.tracking.trunk_patch import TRUNK_PX
 from poses.body.skeleton import JOINT_COUNT, LANDMARKS
 
 _Module = TypeVar("_Module", bound=nn.Module)
@@ -21,6 +24,10 @@ _Module = TypeVar("_Module", bound=nn.Module)
 
 def body_fit() -> BodyFit:
     return load_weights(BodyFit(), weights_file(BODY_FIT))
+
+
+def detail_net() -> DetailNet:
+    return load_weights(DetailNet(), weights_file(DETAILS))
 
 
 def resgcn() -> ResGCN:
@@ -45,6 +52,7 @@ def export_graphs() -> None:
         (RESGCN, ResGCN(), (1, WINDOW_FRAMES, JOINT_COUNT, 3)),
         (PHASES, PhaseLabeller(), (1, PHASE_WINDOW_FRAMES, FEATURES)),
         (BODY_FIT, BodyFit(), (1, PATCH_PX, PATCH_PX), (1, len(LANDMARKS), 7), (1, 4)),
+        (DETAILS, DetailNet(), (1, 3, *TRUNK_PX), (1, CLUES)),
     ):
         graph_file(name).write_bytes(graph_without_weights(module, *shapes))
 

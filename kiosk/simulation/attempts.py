@@ -1,6 +1,7 @@
 """How simulated members do poses: each in their own way, with less range, or with a fault of known size."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -9,12 +10,18 @@ from kiosk.errors import KioskError
 from poses.authoring.posing_within_limits import pose_within_limits, seen_from
 from poses.body.posing import Aim
 from poses.body.rig import Posture, Proportions, Segment
-from poses.body.skeleton import Joint, Side
+from poses.body.skeleton import Array, Joint, Side
 from poses.body.stance import Shape
 from poses.template import Check
 
 _UPRIGHT_LEG_DEG = 68.0
 _ARMS = slice(Segment.LEFT_COLLAR, Segment.LEFT_THIGH)
+# A posed fault must be within this of the size that was asked for.
+_FAULT_TOLERANCE_DEG = 3.0
+
+
+class UnposableFault(KioskError):
+    """The body cannot be given the fault at that size."""
 
 
 @dataclass(frozen=True)
@@ -26,13 +33,15 @@ class Attempt:
     looseness_deg: float = 0.0
     fault: Check | None = None
     fault_deg: float = 15.0  # how far past the check's limit
+    exact_fault: bool = True  # false takes as much of the fault as can be posed, where that would be an error
     aligned: bool = True  # keeps the other checks in range, bar lesser ones that the fault drags along
     turn_deg: float = 0.0  # away from the best view
+    offsets_deg: Mapping[str, Array] = field(default_factory=dict)  # added to the stance's angles
 
     def posture(self, body: Proportions, rng: np.random.Generator) -> Posture:
         """Pose `body` for this attempt, on the mat's centre and turned to a camera on the z axis."""
         stance = stances()[self.slug]
-        shape = stance.shape(self.ease, self.variant).loosened(rng, self.looseness_deg)
+        shape = stance.shape(self.ease, self.variant).loosened(rng, self.looseness_deg).offset(self.offsets_deg)
         shrug = rng.uniform(0, 1.4) if self.looseness_deg else 1.0
         aims = {}
         if self.fault:
@@ -44,9 +53,20 @@ class Attempt:
             if not (self.fault and (check.name == self.fault.name or check.priority > self.fault.priority))
         ]
         posture = seen_from(pose_within_limits(shape, body, checks, aims, shrug), stance.camera_deg)
+        if self.fault and self.exact_fault:
+            self._require_fault(self.fault, posture.joints(body))
         posture = (posture if self.side == "left" else posture.mirrored()).placed(np.radians(self.turn_deg))
         joints = posture.joints(body)
         return posture.placed(0, -(joints.min(axis=0) + joints.max(axis=0)) / 2 * [1, 0, 1])
+
+    def _require_fault(self, fault: Check, joints: Array) -> None:
+        past_deg = float(fault.sign * (fault.value_deg(joints) - fault.limit_deg))
+        if not abs(past_deg - self.fault_deg) <= _FAULT_TOLERANCE_DEG:
+            result = "the check no longer applies" if np.isnan(past_deg) else f"it reaches only {past_deg:.0f}°"
+            raise UnposableFault(
+                f"The simulator cannot pose {fault.name} in {self.slug} at {self.fault_deg:.0f}° past its limit: "
+                f"{result}. Ask for a smaller fault."
+            )
 
 
 def _freed_for(fault: Check, shape: Shape) -> Shape:
@@ -86,24 +106,45 @@ def random_attempt(slug: str, rng: np.random.Generator) -> Attempt:
         looseness_deg=rng.uniform(1, 6.5) * stances()[slug].spread,
         fault=checks[rng.integers(len(checks))] if checks and rng.random() < 0.3 else None,
         fault_deg=rng.uniform(0, 22),
+        exact_fault=False,
         aligned=False,
         turn_deg=rng.normal(0, 20) if rng.random() < 0.68 else rng.uniform(0, 360),
     )
 
 
+def random_habits(rng: np.random.Generator) -> dict[str, Array]:
+    """Offsets for the back, shoulders, head and feet that owe nothing to the pose, so no network can guess them."""
+
+    def now_and_then(share: float, spread_deg: list[float] | float, mean_deg: list[float] | float = 0.0) -> Array:
+        return np.asarray(rng.normal(mean_deg, spread_deg)) * (1 if rng.random() < share else 0.2)
+
+    back = now_and_then(0.7, [12, 4], [2, 0]) + now_and_then(0.3, [0, 9])
+    shoulders, feet_out = now_and_then(0.6, [9, 7], [6, 2]), now_and_then(0.6, 15)
+    offsets = {
+        "lower_back": back + now_and_then(0.6, [8, 3]),
+        "upper_back": back + now_and_then(0.6, [8, 3]),
+        "head": now_and_then(0.6, [16, 10, 24]),
+        "chin": now_and_then(0.5, 12, 6),
+    }
+    lock = np.array(rng.uniform(0, 14) * (rng.random() < 0.15))
+    for side, leftward in (("left", 1), ("right", -1)):
+        out = feet_out + now_and_then(0.5, 12)
+        offsets[f"{side}_shoulder"] = (shoulders + now_and_then(0.35, [8, 5])).clip(-10, 30)
+        offsets |= {f"{side}_sole": out * leftward, f"{side}_toe": out, f"{side}_lock": lock}
+    return offsets
+
+
 def random_slug(rng: np.random.Generator) -> str:
-    slugs = list(catalogue() if rng.random() < 0.45 else stances())
+    slugs = list(catalogue() if rng.random() < 0.15 else stances())
     return slugs[rng.integers(len(slugs))]
 
 
 def random_posture(body: Proportions, rng: np.random.Generator) -> Posture:
     """A random posture that is no known pose, so that the body fit cannot memorise the catalogue."""
-    first, second = (random_attempt(random_slug(rng), rng) for _ in range(2))
+    first, second = (replace(random_attempt(random_slug(rng), rng), offsets_deg=random_habits(rng)) for _ in range(2))
     kind = rng.random()
     if kind < 0.4:
-        posture = Attempt(first.slug, ease=first.ease, looseness_deg=rng.uniform(8, 17), aligned=False).posture(
-            body, rng
-        )
+        posture = replace(first, looseness_deg=rng.uniform(8, 17), fault=None).posture(body, rng)
     elif kind < 0.7:
         posture = first.posture(body, rng)
         posture.turns[_ARMS] = second.posture(body, rng).turns[_ARMS]

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from kiosk.simulation.anny_bank import Bank
 from poses.body.geometry import UP, frame_from, length, unit
-from poses.body.rig import SEGMENT_COUNT, Posture, Proportions, Segment
+from poses.body.rig import SEGMENT_COUNT, SPINE_PIVOTS, Posture, Proportions, Segment
 from poses.body.skeleton import Array
 
 # The start of an Anny bone's name, and the segments that move it. Bones that match none go with the head.
@@ -18,9 +18,11 @@ _SEGMENTS_BY_BONE = {
     ("spine05",): {"PELVIS": 0.6, "WAIST": 0.4},
     ("spine04",): {"WAIST": 1.0},
     ("spine03",): {"WAIST": 0.6, "CHEST": 0.4},
-    ("spine02", "spine01"): {"CHEST": 1.0},
-    ("neck01",): {"CHEST": 0.7, "HEAD": 0.3},
-    ("neck02",): {"CHEST": 0.3, "HEAD": 0.7},
+    ("spine02",): {"CHEST": 1.0},
+    ("spine01",): {"UPPER_CHEST": 1.0},
+    ("neck01",): {"UPPER_CHEST": 0.3, "NECK": 0.7},
+    ("neck02",): {"NECK": 1.0},
+    ("neck03",): {"NECK": 0.6, "HEAD": 0.4},
     ("clavicle",): {"COLLAR": 1.0},
     ("shoulder",): {"COLLAR": 0.75, "UPPER_ARM": 0.25},
     ("upperarm",): {"UPPER_ARM": 1.0},
@@ -30,7 +32,7 @@ _SEGMENTS_BY_BONE = {
     ("lowerleg",): {"SHIN": 1.0},
     ("foot", "toe"): {"FOOT": 1.0},
 }
-_PIVOT_BONES = ["spine04", "spine02", "neck02"] + [
+_PIVOT_BONES = ["spine04", "spine02", "spine01", "neck01", "head"] + [
     f"{bone}.{side}"
     for bone in ("clavicle", "upperarm01", "lowerarm01", "wrist", "upperleg01", "lowerleg01", "foot")
     for side in "LR"
@@ -39,6 +41,9 @@ _X = np.array([1.0, 0, 0])
 _Z = np.array([0, 0, 1.0])
 # Anny's limbs vary little against its height; people's vary by about this much.
 _LIMB_SPREAD = 0.04
+# Scales for the upper arm, forearm, thigh and shin. Anny's arms are short, and its knees are high: its thigh is
+# 0.89 of its shin, where people's are about equal (Drillis and Contini).
+_LIMB_SCALES = np.array([1.03, 1.03, 1.065, 0.945])
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +66,7 @@ class Body:
         vertices = (vertices - hips) * scale
         pivots = (np.array([hips, *(named[bone] for bone in _PIVOT_BONES)]) - hips) * scale
         weights = _segment_weights(bank)
-        to_rig, points = _straighten(pivots, 1 + _LIMB_SPREAD * rng.normal(size=4) + [0.03, 0.03, 0, 0])
+        to_rig, points = _straighten(pivots, _LIMB_SCALES + _LIMB_SPREAD * rng.normal(size=4))
         points |= _surface_points(vertices, weights, pivots, points["ankle"])
         return cls(vertices, bank.faces, weights, pivots, to_rig, Proportions.from_left_half(points))
 
@@ -100,7 +105,7 @@ def _segment_weights(bank: Bank) -> Array:
 def _straighten(pivots: Array, length_scales: Array) -> tuple[Array, dict[str, Array]]:
     """Each segment's transform from the A-pose to the T-pose, and where the left side's pivots land."""
     to_rig = np.tile(np.eye(3), (SEGMENT_COUNT, 1, 1))
-    points = dict(zip(("waist", "chest", "neck", "collar"), pivots[1:5], strict=True))
+    points = dict(zip((*SPINE_PIVOTS, "collar"), pivots[1 : Segment.RIGHT_COLLAR], strict=True))
     points |= {"shoulder": pivots[Segment.LEFT_UPPER_ARM], "hip": pivots[Segment.LEFT_THIGH]}
     shoulder, elbow, wrist = pivots[[Segment.LEFT_UPPER_ARM, Segment.LEFT_FOREARM, Segment.LEFT_HAND]]
     elbow_hinge = np.cross(elbow - shoulder, wrist - elbow)

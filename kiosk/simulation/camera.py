@@ -12,7 +12,8 @@ from scipy.spatial.transform import Rotation
 from kiosk.capture.frame import Depth, Frame
 from kiosk.capture.lens import Calibration, Lens
 from kiosk.capture.mounting import CAMERA_HEIGHT_M, MAT_DISTANCE_M
-from kiosk.simulation.mesh import Hits, Mesh
+from kiosk.simulation.depth_damage import Ranges, edges
+from kiosk.simulation.mesh import Hits, Mesh, Surface
 from kiosk.simulation.room import Room
 from poses.body.geometry import UP, dot, length, unit
 from poses.body.skeleton import Array
@@ -30,9 +31,8 @@ _CELL_PX = 6
 _FINE_VERTICES = 1000
 # The depth sensor gives nothing beyond this, nor in the corners that its light does not reach.
 _DEPTH_RANGE_M = 6.5
-_LIT_RADIUS_PX = 345
-# A pixel whose neighbours differ by more than this mixes two surfaces.
-_EDGE_M = 0.12
+# The lit field is a hexagon: each corner is cut from the middle of a side to this far along the top or bottom.
+_UNLIT_CORNER_PX = 109
 # The most of its own flesh that can lie between a joint and the camera.
 _OWN_FLESH_M = np.array([0.22, 0.2, 0.16, 0.05, *np.repeat([0.06, 0.13, 0.085, 0.07, 0.2, 0.11, 0.085, 0.07, 0.07], 2)])
 
@@ -112,7 +112,9 @@ class Camera:
         self._backdrop = (self._colour.colours * 255).clip(0, 255).astype(np.uint8)
         lens = calibration.depth
         y, x = np.mgrid[: lens.height, : lens.width]
-        self._unlit = np.hypot(x - lens.width / 2, y - lens.height / 2) > _LIT_RADIUS_PX
+        self._unlit = abs(x - lens.width / 2) > lens.width / 2 - _UNLIT_CORNER_PX * abs(2 * y / lens.height - 1)
+        is_floor = room.is_bare_floor(depth_position + self._depth.rays * self._depth.z_m[:, None])
+        self._surfaces = np.where(is_floor, Surface.FLOOR, Surface.ROOM).astype(np.uint8)
         self._depth_noise = np.random.default_rng(0).standard_normal(4 * x.size, dtype=np.float32)
 
     @property
@@ -138,26 +140,28 @@ class Camera:
         lens = self.calibration.colour
         return cv2.GaussianBlur(picture.reshape(lens.height, lens.width, 3), (3, 3), 0.6)
 
-    def ranges(self, people: Sequence[Mesh]) -> tuple[Array, Array]:
-        """True depth in metres, and each pixel's chance of being lost. A still scene needs it only once."""
-        z_m = self._depth.z_m.copy()
+    def ranges(self, people: Sequence[Mesh]) -> Ranges:
+        """What the depth sensor faces. A still scene needs it only once."""
+        z_m, surfaces = self._depth.z_m.copy(), self._surfaces.copy()
         loss = np.zeros_like(z_m)
         for mesh in self._with_reflections(people):
             pixels, hits = self._depth.draw(mesh, z_m)
             facing = abs(dot(hits.blend(mesh.normals), unit(self._depth.rays[pixels])))
             loss[pixels] = np.maximum(hits.blend(mesh.absorbs), (1 - facing / 0.25) * min(self._noise, 1))
+            surfaces[pixels] = mesh.surfaces[hits.corners[:, 0]]
         z_m, loss = z_m.reshape(self._unlit.shape), loss.reshape(self._unlit.shape)
-        edges = cv2.morphologyEx(z_m, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)) > _EDGE_M
-        loss = np.maximum(loss, edges * np.float32(0.5 * self._noise)) + np.float32(0.005 * self._noise)
+        loss = np.maximum(loss, edges(z_m, 2) * np.float32(min(0.5 * self._noise, 0.9))) + np.float32(
+            0.005 * self._noise
+        )
         loss[self._unlit | (z_m > _DEPTH_RANGE_M)] = 1
-        return z_m, loss
+        return Ranges(z_m, loss, surfaces.reshape(z_m.shape))
 
-    def depth_mm(self, ranges: tuple[Array, Array], rng: np.random.Generator) -> Array:
-        z_m, loss = ranges
+    def depth_mm(self, ranges: Ranges, rng: np.random.Generator) -> Array:
+        z_m, loss = ranges.z_m, ranges.loss
         start = rng.integers(len(self._depth_noise) - z_m.size)
         grain = self._depth_noise[start : start + z_m.size].reshape(z_m.shape)
         noisy_mm = z_m * 1000 + grain * (2 + 0.5 * z_m * z_m) * np.float32(self._noise)
-        return (noisy_mm * (rng.random(z_m.shape, dtype=np.float32) >= loss)).astype(np.uint16)
+        return (noisy_mm.clip(0) * (rng.random(z_m.shape, dtype=np.float32) >= loss)).astype(np.uint16)
 
     def sees(self, people: Sequence[Mesh], joints: Array) -> Array:
         """Which joints are in the depth picture, with nothing but their own flesh in front."""

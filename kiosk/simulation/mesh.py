@@ -1,6 +1,7 @@
 """Triangle meshes, and casting rays at them."""
 
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +10,17 @@ from embreex import mesh_construction, rtcore_scene
 
 from poses.body.geometry import unit
 from poses.body.skeleton import Array
+
+
+class Surface(IntEnum):
+    """What a vertex or a pixel shows."""
+
+    ROOM = 0
+    FLOOR = 1
+    SKIN = 2
+    HAIR = 3
+    TROUSERS = 4
+    TOP = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +42,7 @@ class Mesh:
     normals: Array
     colours: Array  # (vertices, 3) from 0 to 1
     absorbs: Array  # (vertices,) the chance that a depth pixel here is lost
+    surfaces: Array  # (vertices,) of `Surface`
 
     @cached_property
     def _scene(self) -> Any:
@@ -52,4 +65,4 @@ def box(low: Array, high: Array, colour: Array) -> Mesh:
     vertices = (low + corners[quads.ravel()] * (high - low)).astype(np.float32)
     faces = (np.arange(6)[:, None, None] * 4 + np.array([[0, 1, 2], [0, 2, 3]])).reshape(-1, 3).astype(np.int32)
     normals = np.repeat(unit(corners[quads].mean(axis=1) - 0.5), 4, axis=0)
-    return Mesh(vertices, faces, normals, np.tile(colour, (24, 1)), np.zeros(24))
+    return Mesh(vertices, faces, normals, np.tile(colour, (24, 1)), np.zeros(24), np.full(24, Surface.ROOM))

@@ -11,7 +11,7 @@ from poses.body.skeleton import Array, Joint
 from poses.families import Phase
 
 # How much each segment sways, against the arms. The legs are planted.
-_SWAY = np.array([0.25, 0.4, 0.4, 1.5, 0.3, 0.3, 1, 1, 0, 0, 1, 1, 0.25, 0.25, 0, 0, 0, 0])[:, None]
+_SWAY = np.array([0.25, 0.4, 0.3, 0.2, 0.8, 1.2, 0.3, 0.3, 1, 1, 0, 0, 1, 1, 0.25, 0.25, 0, 0, 0, 0])[:, None]
 
 
 @dataclass

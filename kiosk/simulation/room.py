@@ -58,6 +58,11 @@ class Room:
         vertices = mesh.vertices * flip - np.array([0, 0, 2 * self.back_m], dtype=np.float32)
         return replace(mesh, vertices=vertices, normals=mesh.normals * flip)
 
+    @staticmethod
+    def is_bare_floor(points: Array) -> Array:
+        """Which of `points` (n, 3) are on the floor, and off the mat."""
+        return (abs(points[:, 1]) < 1e-3) & (abs(points[:, ::2]) > _MAT_HALF_M).any(axis=1)
+
     def shade(self, colours: Array, normals: Array) -> Array:
         lit = np.maximum(normals @ self.light.astype(np.float32), 0)
         return colours * (self.ambient + (1.1 - self.ambient) * lit + 0.08 * normals[..., 1])[..., None]
@@ -80,3 +85,26 @@ class Room:
         return reach.astype(np.float32), (self.colours[np.where(mat, 2, 1 - floor)] * gain[..., None]).astype(
             np.float32
         )
+
+
+def prop_beside(joints: Array, rng: np.random.Generator) -> Mesh:
+    """A block or bolster on the floor, near one of a member's joints."""
+    spot = joints[rng.integers(len(joints))] + rng.normal(0, 0.25, 3)
+    return _standing_box(spot, rng.uniform([0.1, 0.08, 0.1], [0.6, 0.3, 0.3]), rng)
+
+
+def furniture_near(joints: Array, rng: np.random.Generator) -> Mesh:
+    """A bench that hides a member's feet, or a cabinet just behind or beside them."""
+    low, high, middle = joints.min(axis=0), joints.max(axis=0), joints.mean(axis=0)
+    if rng.random() < 0.5:
+        size = rng.uniform([0.4, 0.3, 0.25], [1.2, 0.55, 0.5])
+        return _standing_box(np.array([rng.normal(middle[0], 0.4), 0, high[2] + rng.uniform(0.55, 0.9)]), size, rng)
+    size = rng.uniform([0.4, 0.4, 0.3], [1.4, 1.9, 0.6])
+    gaps = size / 2 + rng.uniform(0.15, 0.4)
+    spots = [[middle[0], 0, low[2] - gaps[2]], [low[0] - gaps[0], 0, middle[2]], [high[0] + gaps[0], 0, middle[2]]]
+    return _standing_box(rng.choice(spots), size, rng)
+
+
+def _standing_box(centre: Array, size: Array, rng: np.random.Generator) -> Mesh:
+    corner = (centre - size / 2) * [1, 0, 1]
+    return box(corner, corner + size, rng.uniform(0.1, 0.9, 3))

@@ -8,30 +8,52 @@ import numpy as np
 
 from kiosk.models.loading import landmarker as load_landmarker
 from kiosk.simulation.anny_bank import load_bank
-from kiosk.simulation.attempts import random_attempt, random_posture, random_slug
+from kiosk.simulation.attempts import random_attempt, random_habits, random_posture, random_slug
 from kiosk.simulation.camera import Camera, Mount
+from kiosk.simulation.depth_damage import Damage
 from kiosk.simulation.dressed_body import DressedBody
-from kiosk.simulation.mesh import Mesh, box
-from kiosk.simulation.room import Room
-from kiosk.tracking.colour_follower import skeleton_from_colour
+from kiosk.simulation.mesh import Mesh
+from kiosk.simulation.room import Room, furniture_near, prop_beside
+from kiosk.tracking.colour_follower import detection_in_colour
 from kiosk.tracking.crop import Crop
 from kiosk.tracking.depth_patch import cut_patch
 from kiosk.tracking.ground import Ground
 from kiosk.tracking.landmarker import Landmarker, Landmarks
+from kiosk.tracking.trunk_patch import trunk_from_depth, trunk_from_outline
 from poses.body.geometry import length, unit
 from poses.body.skeleton import Array, Joint
 
 TRAINING_BANK = 0
-_SAMPLES_A_ROOM = 120
-_SAMPLES_A_MEMBER = 3
-# Samples in no known pose, so that the body fit cannot memorise the catalogue.
-_STRAY_SHARE = 0.3
-# Samples with a second person walking past.
-_PASSER_BY_SHARE = 0.07
-# Samples with a block or bolster beside the member.
-_PROP_SHARE = 0.1
-# Samples with no member, so that the body fit learns to say so.
-_NOBODY_SHARE = 0.025
+_FRAMES_A_ROOM = 120
+_FRAMES_A_MEMBER = 3
+_LOOSE_SHARE = 0.35
+# Frames in no known pose, so that the body fit cannot memorise the catalogue.
+_STRAY_SHARE = 0.25
+# Frames in which the back, shoulders, head and feet are as the pose has them.
+_PLAIN_SHARE = 0.12
+# Frames with a second person walking past.
+_PASSER_BY_SHARE = 0.06
+# Frames with a block or bolster beside the member, and those with furniture.
+_PROP_SHARE = 0.12
+_FURNITURE_SHARE = 0.12
+# Frames with no member, so that the body fit learns to say so.
+_NOBODY_SHARE = 0.02
+# The chance of each kind of damage in a frame's second sample. A black outfit is drawn as one.
+_OUTFIT_SHARE = 0.24
+_DAMAGE_SHARES = {
+    Damage.LEGGINGS: 0.22,
+    Damage.TOP: 0.08,
+    Damage.SHINY_FLOOR: 0.12,
+    Damage.CUT_OUT: 0.1,
+    Damage.SMEAR: 0.17,
+    Damage.COARSE: 0.2,
+    Damage.STRAYS: 0.2,
+    Damage.MISALIGNED: 0.2,
+    Damage.BLIND: 0.04,
+}
+_HIDING_THE_FLOOR = {Damage.CUT_OUT, Damage.BLIND}
+# The trunk's patch is cut around joints that are this far off, as the body fit's are.
+_FIT_ERROR_M = 0.025
 
 
 def prepare() -> None:
@@ -40,68 +62,112 @@ def prepare() -> None:
     load_bank(TRAINING_BANK)
 
 
-def make_samples(seed: int, count: int) -> Iterator[dict[str, Any]]:
-    """Yield up to `count` training samples. A body with no depth under it gives none."""
+def make_samples(seed: int, frames: int) -> Iterator[dict[str, Any]]:
+    """Yield two training samples for each frame: one with clean depth, and one with damaged.
+
+    A body with the wrong depth under it gives none.
+    """
     rng = np.random.default_rng([TRAINING_BANK, seed])
     landmarker, bank = load_landmarker(), load_bank(TRAINING_BANK)
     member = DressedBody.random(bank, rng)
-    for number in range(count):
-        if number % _SAMPLES_A_ROOM == 0:
+    for number in range(frames):
+        if number % _FRAMES_A_ROOM == 0:
             camera = _random_camera(rng)
-        if number % _SAMPLES_A_MEMBER == 0:
-            member, other = DressedBody.random(bank, rng), member
-        if (sample := _sample(landmarker, camera, member, other, rng)) is not None:
-            yield sample
+        if number % _FRAMES_A_MEMBER == 0:
+            member, other = DressedBody.random(bank, rng, loose=rng.random() < _LOOSE_SHARE), member
+        yield from _samples(landmarker, camera, member, other, rng)
 
 
 def _random_camera(rng: np.random.Generator) -> Camera:
     mount, room = Mount.random(rng, tilt_deg=rng.choice([3, 11])), Room.random(rng)
     if rng.random() < 0.3:
-        distance_m, height_m = rng.uniform([2.1, 0.4], [3.7, 2.0])
+        distance_m, height_m = rng.uniform([1.8, 0.4], [4.0, 2.0])
         mount = Mount(distance_m, height_m, np.degrees(np.arctan2(height_m - 0.9, distance_m)), rng.normal(0, 2))
     room = replace(room, back_m=0.75, furniture=()) if rng.random() < 0.1 else room
     return Camera(room.with_mirror() if rng.random() < 0.06 else room, mount, noise=rng.choice([0.3, 1, 1, 1.5, 2.5]))
 
 
-def _sample(
+def _samples(
     landmarker: Landmarker, camera: Camera, member: DressedBody, other: DressedBody, rng: np.random.Generator
-) -> dict[str, Any] | None:
+) -> Iterator[dict[str, Any]]:
     body = member.body.proportions
     slug = "" if rng.random() < _STRAY_SHARE else random_slug(rng)
-    posture = random_attempt(slug, rng).posture(body, rng) if slug else random_posture(body, rng)
+    habits = {} if rng.random() < _PLAIN_SHARE else random_habits(rng)
+    attempt = replace(random_attempt(slug, rng), offsets_deg=habits) if slug else None
+    posture = attempt.posture(body, rng) if attempt else random_posture(body, rng)
     posture = posture.placed(0, rng.normal(0, [0.25, 0.004, 0.15]))
     joints, present = member.joints(posture), rng.random() > _NOBODY_SHARE
     meshes = [member.mesh(posture)] if present else []
-    if rng.random() < (_PROP_SHARE if present else 0.8):
-        meshes.append(_prop(joints, present, rng))
+    meshes += _company(joints, other, present, rng)
+
+    position, room_from_depth = camera.depth_pose
+    in_depth_frame = (joints - position) @ room_from_depth
+    level = Ground.level(camera.calibration, camera.up, position[1])
+    landmarks = _follow(landmarker, camera.colour(meshes), level.to_colour_pixels(level.to_room(in_depth_frame)), rng)
+    in_colour = detection_in_colour(landmarks, 0)
+    outline = trunk_from_outline(in_colour.skeleton.joints, in_colour.pixels, landmarks.outline)
+    shared = {
+        "seen": camera.sees(meshes, joints)[Joint.HEAD :],
+        "details": posture.details(body).astype(np.float32),
+        "present": present,
+        "slug": slug,
+        "loose": member.drape is not None,
+        "quality": landmarks.quality,
+        "colour_joints": in_colour.skeleton.joints.astype(np.float32),
+        "colour_confidence": in_colour.skeleton.confidence.astype(np.float32),
+        "outline": outline.picture[0],
+        "outline_frame": np.vstack([outline.axes, outline.origin]).astype(np.float32),
+    }
+    ranges = camera.ranges(meshes)
+    for damage in ({}, _random_damage(rng)):
+        ground = _found_ground(camera, has_floor=rng.random() > 0.04 and not damage.keys() & _HIDING_THE_FLOOR, rng=rng)
+        image_mm = camera.depth_mm(ranges.damaged(damage, rng), rng)
+        if from_depth := _from_depth(landmarks, image_mm, ground, ground.to_room(in_depth_frame), rng):
+            yield shared | from_depth | {"damage": " ".join(damage)}
+
+
+def _company(joints: Array, other: DressedBody, present: bool, rng: np.random.Generator) -> list[Mesh]:
+    """Props, furniture and a passer-by, each now and then. Where there is no member, things take their place."""
+    meshes = [prop_beside(joints, rng)] if rng.random() < (_PROP_SHARE if present else 0.6) else []
+    if rng.random() < (_FURNITURE_SHARE if present else 0.8):
+        meshes.append(furniture_near(joints if present else joints * 0.01, rng))
     if rng.random() < _PASSER_BY_SHARE:
         walking = random_attempt("stride", rng).posture(other.body.proportions, rng)
         spot = np.array([rng.normal(0, 0.7), 0, rng.choice([-1, 1]) * rng.uniform(0.7, 1.2)])
         meshes.append(other.mesh(walking.placed(rng.uniform(0, 6.3), spot)))
+    return meshes
 
-    frame = camera.capture(meshes, rng)
-    assert frame.colour is not None and frame.depth is not None and frame.depth.image_mm is not None
-    position, room_from_depth = camera.depth_pose
-    floor_m = position[1] + rng.normal(0, 0.008) if rng.random() > 0.05 else None
-    ground = Ground.level(camera.calibration, unit(camera.up + rng.normal(0, 0.004, 3)), floor_m)
-    truth = ground.to_room((joints - position) @ room_from_depth)
-    landmarks = _follow(landmarker, frame.colour, ground.to_colour_pixels(truth), rng)
-    expected_m = float(length(truth.mean(axis=0) - ground.camera))
-    patch = cut_patch(landmarks, frame.depth.image_mm, ground, expected_m)
-    if patch is None:
+
+def _random_damage(rng: np.random.Generator) -> dict[Damage, float]:
+    kinds = [kind for kind, share in _DAMAGE_SHARES.items() if rng.random() < share]
+    kinds += [Damage.LEGGINGS, Damage.TOP] * (rng.random() < _OUTFIT_SHARE)
+    return {kind: rng.random() for kind in kinds} or _random_damage(rng)
+
+
+def _found_ground(camera: Camera, has_floor: bool, rng: np.random.Generator) -> Ground:
+    """The ground as the tracker might find it. Without a floor there may be no gravity either."""
+    up_error = 0.004 if has_floor or rng.random() < 0.5 else 0.08
+    floor_m = camera.depth_pose[0][1] + rng.normal(0, 0.008) if has_floor else None
+    return Ground.level(camera.calibration, unit(camera.up + rng.normal(0, up_error, 3)), floor_m)
+
+
+def _from_depth(
+    landmarks: Landmarks, image_mm: Array, ground: Ground, truth: Array, rng: np.random.Generator
+) -> dict[str, Array] | None:
+    distance_m = float(length(truth.mean(axis=0) - ground.camera)) + rng.normal(0, 0.06)
+    patch = cut_patch(landmarks, image_mm, ground, distance_m if rng.random() < 0.8 else None)
+    if patch is None or abs(patch.scene[0] - distance_m) > 1:
         return None
-    lifted = skeleton_from_colour(landmarks, 0)
-    return {
-        "z_mm": patch.z_mm,
-        "clues": patch.clues.astype(np.float32),
-        "scene": patch.scene.astype(np.float32),
-        "room_from_view": patch.room_from_view.astype(np.float32),
-        "truth": patch.from_room(truth[Joint.HEAD :]).astype(np.float32),
-        "seen": camera.sees(meshes, joints)[Joint.HEAD :],
-        "present": present,
-        "slug": slug,
-        "colour_joints": lifted.joints.astype(np.float32),
-        "quality": landmarks.quality,
+    trunk = trunk_from_depth(truth + rng.normal(0, _FIT_ERROR_M * rng.random(), truth.shape), image_mm, ground)
+    floats = {
+        "clues": patch.clues,
+        "scene": patch.scene,
+        "room_from_view": patch.room_from_view,
+        "truth": patch.from_room(truth[Joint.HEAD :]),
+        "trunk_frame": np.vstack([trunk.axes, trunk.origin - patch.origin]),
+    }
+    return {"z_mm": patch.z_mm, "trunk": trunk.picture} | {
+        name: each.astype(np.float32) for name, each in floats.items()
     }
 
 
@@ -118,11 +184,3 @@ def _follow(landmarker: Landmarker, picture: Array, pixels: Array, rng: np.rando
         picture, Crop(x, y, crop.side * np.exp(rng.normal(0, 0.05 * error)), crop.angle_rad + turn)
     )
     return landmarker.locate(picture, landmarks.next_crop) if rng.random() < 0.4 else landmarks
-
-
-def _prop(joints: Array, present: bool, rng: np.random.Generator) -> Mesh:
-    """A block or bolster beside the member, or a larger thing in their place."""
-    size = rng.uniform([0.1, 0.08, 0.1], [0.5, 0.35, 0.3] if present else [1.2, 1.3, 0.5])
-    centre = (joints[rng.integers(len(joints))] + rng.normal(0, 0.35 if present else 0.05, 3)) * [1, 0, 1]
-    half = size * [0.5, 0, 0.5]
-    return box(centre - half, centre - half + size, rng.uniform(0.1, 0.9, 3))

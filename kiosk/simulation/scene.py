@@ -1,8 +1,8 @@
 """A member practising in front of a camera, rendered frame by frame with the truth beside it."""
 
 import json
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -14,7 +14,9 @@ from kiosk.capture.kinect.writer import write_recording
 from kiosk.simulation.anny_bank import load_bank
 from kiosk.simulation.attempts import Attempt
 from kiosk.simulation.camera import Camera, Mount
+from kiosk.simulation.depth_damage import Damage
 from kiosk.simulation.dressed_body import DressedBody
+from kiosk.simulation.mesh import Mesh
 from kiosk.simulation.motion import Performance
 from kiosk.simulation.room import Room
 from kiosk.tracking.ground import Ground
@@ -74,6 +76,8 @@ class Scene:
     seed: int
     passer_by: PasserBy | None = None
     drop_share: float = 0.0  # of frames that lose their colour, their depth or both
+    damage: Mapping[Damage, float] = field(default_factory=dict)  # the strength of each kind
+    things: Sequence[Mesh] = ()  # props and furniture near the member
 
     @classmethod
     def staged(
@@ -90,13 +94,14 @@ class Scene:
         mirror: bool = False,
         passer_by: bool = False,
         drop_share: float = 0.0,
+        loose_clothes: bool = False,
     ) -> Self:
         """A scene in which a random member holds each attempt in turn.
 
         With a `move_s`, the member comes from standing and goes back to it; otherwise they start in the pose.
         """
         rng = np.random.default_rng([UNSEEN_BANK, seed])
-        member, room = DressedBody.random(load_bank(UNSEEN_BANK), rng, height_m), Room.random(rng)
+        member, room = DressedBody.random(load_bank(UNSEEN_BANK), rng, height_m, loose_clothes), Room.random(rng)
         camera = Camera(room.with_mirror() if mirror else room, mount or Mount.random(rng))
         body = member.body.proportions
         postures = [attempt.posture(body, rng) for attempt in attempts]
@@ -127,9 +132,12 @@ class Scene:
         for number, joints in enumerate(self.member.joints(self.postures)):
             time_s = number / self.fps
             if drawn is None or self.passer_by or abs(joints - drawn).max() > _KEYFRAME_M:
-                people = [self.member.mesh(self.postures[number])]
+                people = [self.member.mesh(self.postures[number]), *self.things]
                 people += [self.passer_by.member.mesh(self.passer_by.posture(time_s))] if self.passer_by else []
-                drawn, picture, ranges = joints, camera.colour(people), camera.ranges(people) if with_depth else None
+                drawn, picture = joints, camera.colour(people)
+                # The damage is drawn alike each time, since a room's faults do not average out.
+                damage_rng = np.random.default_rng(self.seed)
+                ranges = camera.ranges(people).damaged(self.damage, damage_rng) if with_depth else None
             if ranges is None:
                 yield Frame(time_s, picture)
                 continue

@@ -52,6 +52,10 @@ class Crop:
         """Points from 0 to 1 across the crop, to pixels of the picture. (..., 2)."""
         return (points - 0.5) @ self.axes.T * self.side + (self.x, self.y)
 
+    def from_picture(self, pixels: Array) -> Array:
+        """The inverse of `to_picture`."""
+        return (pixels - (self.x, self.y)) @ self.axes / self.side + 0.5
+
     def cut(self, picture: Array, size: int) -> Array:
         """Cut the crop out of `picture`. (size, size, 3), and black where it lies outside."""
         # Sampling sparsely would alias, so a large crop is cut at twice the size and averaged down.

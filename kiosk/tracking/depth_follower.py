@@ -31,6 +31,8 @@ _SPEED_M_S = 1.5
 _IN_FRONT_M = 0.3
 # Something in front of more than this share of their joints is a passer-by.
 _BLOCKED_SHARE = 0.2
+# Unless it was there before, within this: then it is furniture.
+_SAME_THING_M = 0.2
 _OFF_MAT_M = 0.8
 # The colour network chooses its own next crop while it is within this share of the crop from the fitted body.
 _AGREEMENT_SHARE = 0.05
@@ -42,6 +44,7 @@ class DepthFollower:
         self._landmarker, self._body_fit = landmarker, body_fit
         self._ground: Ground | None = None
         self._grounded_s = 0.0
+        self._unblocked_mm: Array | None = None  # the depth picture a moment ago, with nobody in front of the member
 
     def follow(self, frame: Frame, picture: Array, last: Detection) -> Detection | None:
         landmarks = self._landmarker.locate(picture, last.next_crop)
@@ -66,8 +69,10 @@ class DepthFollower:
     def is_blocked(self, frame: Frame, last: Detection) -> bool:
         ground, image_mm = self._scene(frame)
         points = ground.to_depth_frame(last.skeleton.joints)
-        z_m = sample_mm(image_mm, ground.calibration.depth, points) / 1000
-        return bool(((z_m > 0) & (z_m < points[:, 2].min() - _IN_FRONT_M)).mean() > _BLOCKED_SHARE)
+        pictures = image_mm, image_mm if self._unblocked_mm is None else self._unblocked_mm
+        z_m, before_m = (sample_mm(each, ground.calibration.depth, points) / 1000 for each in pictures)
+        is_new = (z_m > 0) & (z_m < points[:, 2].min() - _IN_FRONT_M) & (abs(z_m - before_m) > _SAME_THING_M)
+        return bool(is_new.mean() > _BLOCKED_SHARE)
 
     def is_better(self, candidate: Detection, current: Detection) -> bool:
         if candidate.same_person:
@@ -101,6 +106,10 @@ class DepthFollower:
         skeleton = skeleton_from_fit(frame.time_s, points, error_m[0], seen_logit[0])
         if person_logit < 0 or skeleton.confidence.mean() < _LOST_CONFIDENCE or not in_zone(points.mean(axis=0)):
             return None
+        if last is None or frame.time_s == self._grounded_s:
+            self._unblocked_mm = image_mm.copy()
+        under_m = sample_mm(image_mm, ground.calibration.depth, ground.to_depth_frame(skeleton.joints))
+        skeleton = replace(skeleton, measured=skeleton.measured & (under_m > 0), knows_up=ground.knows_up)
         pixels = ground.to_colour_pixels(skeleton.joints)
         agrees = length(pixels[Joint.HEAD :] - landmarks.pixels).mean() < _AGREEMENT_SHARE * landmarks.next_crop.side
         crop = landmarks.next_crop if agrees else Crop.around_joints(pixels)
@@ -113,10 +122,13 @@ class DepthFollower:
         )
 
 
+def confidence_of_fit(error_m: Array, seen_logit: Array) -> Array:
+    confidence = confidence_from_error(error_m)
+    return np.where(ON_LIMB & (seen_logit <= 0), np.minimum(confidence, _HIDDEN_CONFIDENCE), confidence)
+
+
 def skeleton_from_fit(time_s: float, points: Array, error_m: Array, seen_logit: Array) -> Skeleton:
-    seen, confidence = seen_logit > 0, confidence_from_error(error_m)
-    confidence = np.where(ON_LIMB & ~seen, np.minimum(confidence, _HIDDEN_CONFIDENCE), confidence)
-    return Skeleton.from_landmarks(time_s, points, confidence, seen)
+    return Skeleton.from_landmarks(time_s, points, confidence_of_fit(error_m, seen_logit), seen_logit > 0)
 
 
 def _could_be_same_person(before: Skeleton, after: Skeleton) -> bool:

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from kiosk.capture.lens import Lens
-from kiosk.capture.mounting import MAT_DISTANCE_M
 from kiosk.tracking.ground import Ground
 from kiosk.tracking.landmarker import Landmarks
 from poses.body.geometry import UP, across, frame_from, length, unit
-from poses.body.skeleton import PARENTS, Array, Joint, add_midline
+from poses.body.skeleton import JOINT_COUNT, PARENTS, Array, Joint, add_midline
 
 PATCH_PX = 96
 # The patch reaches this far past the outermost landmark, to hold hands, feet and the network's mistakes.
@@ -17,8 +16,12 @@ _MARGIN_M = 0.24
 _HALF_SIDE_M = (0.65, 1.55)
 # Depth this far from where the member was a moment ago is someone or something else.
 _SAME_PERSON_M = 0.65
+# A newcomer's distance is within this factor of what their apparent size suggests.
+_SIZE_FACTOR = 1.35
 _MIN_SAMPLES = 6
-_BONES = [Joint.MID_SPINE, Joint.NECK, Joint.HEAD, *range(Joint.LEFT_SHOULDER, Joint.LEFT_HEEL)]
+# With depth under less of the body than this, its clothes may return none, and the rest is the room behind it.
+_DARK_SHARE = 0.6
+_BONES = np.arange(Joint.MID_SPINE, JOINT_COUNT)
 _ALONG_BONE = np.array([0.1, 0.5, 0.9])[:, None, None]
 _GRID = np.stack(np.meshgrid(*[(np.arange(PATCH_PX) + 0.5) * 2 / PATCH_PX - 1] * 2), axis=-1).astype(np.float32)
 
@@ -46,7 +49,7 @@ class Patch:
 def cut_patch(landmarks: Landmarks, image_mm: Array, ground: Ground, expected_m: float | None) -> Patch | None:
     """Cut the depth patch around `landmarks`.
 
-    Returns None when there is no depth under the body, or none near `expected_m` from the camera.
+    Returns None when the depth under the body shows something that is not `expected_m` from the camera.
     """
     calibration = ground.calibration
     directions = unit(
@@ -57,16 +60,12 @@ def cut_patch(landmarks: Landmarks, image_mm: Array, ground: Ground, expected_m:
         # The lenses are so close that any distance near the truth lines the pictures up within a centimetre.
         return (directions * distance_m - calibration.offset_m) @ calibration.colour_from_depth
 
-    joints = add_midline(in_depth_frame(expected_m or MAT_DISTANCE_M))
+    by_size_m = np.linalg.norm(landmarks.shape_m[:, :2].std(axis=0)) / max(np.linalg.norm(directions.std(axis=0)), 0.01)
+    joints = add_midline(in_depth_frame(expected_m or float(by_size_m)))
     probes = (joints[_BONES] * _ALONG_BONE + joints[PARENTS[_BONES]] * (1 - _ALONG_BONE)).reshape(-1, 3)
     ranges_m = sample_mm(image_mm, calibration.depth, probes) / 1000 * length(probes) / probes[:, 2]
-    ranges_m = ranges_m[ranges_m > 0]
-    if expected_m is not None:
-        ranges_m = ranges_m[abs(ranges_m - expected_m) < _SAME_PERSON_M]
-    if len(ranges_m) < _MIN_SAMPLES:
+    if (distance_m := _distance_m(ranges_m, expected_m, float(by_size_m))) is None:
         return None
-    # A probe that misses the body lands behind it, so the nearer ones are trusted more.
-    distance_m = float(np.quantile(ranges_m, 0.4))
 
     points = unit(in_depth_frame(distance_m) @ ground.room_from_depth.T)
     axis = unit(points.min(axis=0) + points.max(axis=0))
@@ -90,6 +89,20 @@ def cut_patch(landmarks: Landmarks, image_mm: Array, ground: Ground, expected_m:
         room_from_view,
         ground.camera + axis * distance_m,
     )
+
+
+def _distance_m(ranges_m: Array, expected_m: float | None, by_size_m: float) -> float | None:
+    """How far away a body is, from the ranges under it, in which 0 is no depth."""
+    valid = ranges_m[ranges_m > 0]
+    is_dark = len(valid) < _DARK_SHARE * len(ranges_m)
+    if expected_m is not None:
+        valid = valid[abs(valid - expected_m) < _SAME_PERSON_M]
+    elif is_dark:
+        valid = valid[abs(np.log(valid / max(by_size_m, 0.1))) < np.log(_SIZE_FACTOR)]
+    if len(valid) < _MIN_SAMPLES:
+        return expected_m or max(by_size_m, 0.5) if is_dark else None
+    # A probe that misses the body lands behind it, so the nearer ones are trusted more.
+    return float(np.quantile(valid, 0.25 if is_dark else 0.4))
 
 
 def sample_mm(image_mm: Array, lens: Lens, points: Array) -> Array:

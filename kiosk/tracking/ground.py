@@ -1,7 +1,7 @@
 """Which way is up and where the floor is, so that a tilted camera does not make everyone lean."""
 
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -30,6 +30,7 @@ class Ground:
     calibration: Calibration
     room_from_depth: Array  # (3, 3)
     floor_m: float | None  # how far below the camera; None when no floor is in view
+    knows_up: bool = True  # false with no gravity and no floor, when the camera is only taken to be level
 
     @classmethod
     def level(cls, calibration: Calibration, up: Array, floor_m: float | None) -> Self:
@@ -43,10 +44,13 @@ class Ground:
     def from_depth(cls, depth: Depth, image_mm: Array) -> Self:
         points = sparse_points(depth.calibration.depth, image_mm)
         enough = _FLOOR_SHARE * image_mm.size / _STRIDE_PX**2
-        up = (
-            depth.up if depth.up is not None else _floor_normal(points, -depth.calibration.colour_from_depth[1], enough)
-        )
-        return cls.level(depth.calibration, up, _floor_below(points, up, enough))
+        if depth.up is not None:
+            return cls.level(depth.calibration, depth.up, _floor_below(points, depth.up, enough))
+        own_up = -depth.calibration.colour_from_depth[1]
+        up = _floor_normal(points, own_up, enough)
+        if up is None or (floor_m := _floor_below(points, up, enough)) is None:
+            return replace(cls.level(depth.calibration, own_up, None), knows_up=False)
+        return cls.level(depth.calibration, up, floor_m)
 
     @property
     def camera(self) -> Array:
@@ -99,17 +103,17 @@ def _floor_below(points: Array, up: Array, enough: float) -> float | None:
     return float(level)
 
 
-def _floor_normal(points: Array, nominal_up: Array, enough: float) -> Array:
-    """The normal of the largest plane that could be a floor, by RANSAC; failing that, `nominal_up`."""
+def _floor_normal(points: Array, nominal_up: Array, enough: float) -> Array | None:
+    """The normal of the largest plane that could be a floor, by RANSAC."""
     below = points[points @ nominal_up < 0][::2]
     if len(below) < enough:
-        return nominal_up
+        return None
     first, second, third = below[np.random.default_rng(0).integers(len(below), size=(3, _PLANE_TRIES))]
     normals = unit(np.cross(second - first, third - first))
     upright = abs(normals @ nominal_up) > np.cos(np.radians(_MAX_TILT_DEG))
     on_plane = (abs(below @ normals.T - (first * normals).sum(axis=1)) < _FLOOR_THICKNESS_M / 2) & upright
     floor = below[on_plane[:, on_plane.sum(axis=0).argmax()]]
     if len(floor) < enough / 2:
-        return nominal_up
+        return None
     normal = np.linalg.svd(floor - floor.mean(axis=0), full_matrices=False)[2][-1]
     return normal * np.sign(normal @ nominal_up)

@@ -1,5 +1,6 @@
 """What the tracker needs of a network that finds joints in a colour picture."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -17,6 +18,7 @@ class Landmarks:
     sharpness: Array  # (landmarks,) the peak of each heat map, which falls when the network is guessing
     presence: float  # the chance that the crop held a person
     next_crop: Crop
+    outline: Callable[[Array], Array]  # from pixels (h, w, 2) to the chance (h, w) that each is on the body
 
     @property
     def quality(self) -> float:

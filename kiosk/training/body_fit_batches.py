@@ -11,19 +11,23 @@ from kiosk.models.body_fit import BodyFit, Fit, height_above_floor, pixel_centre
 from kiosk.tracking.depth_patch import PATCH_PX
 from poses.body.skeleton import LANDMARK_TWINS, PARENTS, Array, Joint
 
-# Pairs of joints whose direction is graded: every limb bone, the trunk's sides, and across hips and shoulders.
+# Pairs of joints whose direction is graded: limb bones, feet, the trunk's sides, and across hips and shoulders.
 _LINES = np.array(
     [
         *(
             (joint, PARENTS[joint])
             for joint in (*range(Joint.LEFT_ELBOW, Joint.LEFT_HIP), *range(Joint.LEFT_KNEE, Joint.LEFT_HEEL))
         ),
+        (Joint.LEFT_TOE, Joint.LEFT_HEEL),
+        (Joint.RIGHT_TOE, Joint.RIGHT_HEEL),
         (Joint.LEFT_SHOULDER, Joint.LEFT_HIP),
         (Joint.RIGHT_SHOULDER, Joint.RIGHT_HIP),
         (Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER),
         (Joint.LEFT_HIP, Joint.RIGHT_HIP),
     ]
 )
+# The share of each batch in which the depth is a flat wall, as it is under a poster.
+_POSTER_SHARE = 0.02
 
 
 class BodyFitBatches:
@@ -81,7 +85,18 @@ class BodyFitBatches:
         truth = torch.where(mirror, truth[:, self._twins] * self._flip_x, truth)
         seen = torch.where(mirror[:, 0], seen[:, self._twins], seen)
         z_m, clues, scene, truth = self._reframed(z_m, clues, self._scene[rows], truth)
-        return self._degraded(z_m, scene), self._with_landmark_noise(clues), scene, truth, seen, self._present[rows]
+        is_poster = self._uniform(size) < _POSTER_SHARE
+        z_m = self._degraded(torch.where(is_poster[:, None, None], self._wall(scene), z_m), scene)
+        return z_m, self._with_landmark_noise(clues), scene, truth, seen, self._present[rows] * ~is_poster
+
+    def _wall(self, scene: Tensor) -> Tensor:
+        """The depth of a wall through the patch's origin, at any slant, and of the floor before it."""
+        distance, half_side, dip, camera_height = scene[:, None, None].unbind(-1)
+        offsets = pixel_centres(self._device) * half_side / distance
+        down, slant = offsets.transpose(1, 2), self._normal(len(scene), 1, 1) * 0.3
+        wall_m = distance / (1 - down * dip + offsets * slant).clamp(min=0.2)
+        floor_m = camera_height / (dip + down * (1 - dip**2).clamp(min=0).sqrt()).clamp(min=1e-3)
+        return torch.where(camera_height > 0, wall_m.minimum(floor_m), wall_m)
 
     def _reframed(self, z_m: Tensor, clues: Tensor, scene: Tensor, truth: Tensor) -> tuple[Tensor, ...]:
         """The same scene at another size, cut with another centre, side and reference distance."""

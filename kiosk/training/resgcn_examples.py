@@ -28,11 +28,12 @@ Labelled = tuple[Array, str, Family | None]  # a file's skeletons, its pose and 
 
 
 def is_usable_in_colour(samples: Mapping[str, Array]) -> Array:
-    return (samples["slug"] != "") & samples["present"] & (samples["quality"] > _USABLE_QUALITY)
+    is_first = samples["damage"] == ""  # a frame's two samples have the same colour
+    return (samples["slug"] != "") & samples["present"] & (samples["quality"] > _USABLE_QUALITY) & is_first
 
 
 def simulated_examples(samples: Mapping[str, Array], fitted: Array) -> list[Examples]:
-    """The samples as examples from colour, from depth and exact. `fitted` is the body fit's answer for each."""
+    """The samples as examples from colour, from depth and exact. `fitted` are the body fit's joints for each."""
     posed = (samples["slug"] != "") & samples["present"]
 
     def examples(joints: Array, rows: Array, share: float, level: bool) -> Examples:
@@ -42,7 +43,7 @@ def simulated_examples(samples: Mapping[str, Array], fitted: Array) -> list[Exam
     to_room = samples["room_from_view"].transpose(0, 2, 1)
     return [
         examples(samples["colour_joints"], is_usable_in_colour(samples), _COLOUR_SHARE, level=False),
-        examples(add_midline(fitted @ to_room), posed, _DEPTH_SHARE, level=True),
+        examples(fitted, posed, _DEPTH_SHARE, level=True),
         examples(add_midline(samples["truth"] @ to_room), posed, _EXACT_SHARE, level=True),
     ]
 

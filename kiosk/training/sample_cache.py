@@ -11,7 +11,7 @@ from kiosk.system.atomic_write import atomic_write
 from kiosk.system.digest import digest_of
 from poses.body.skeleton import Array
 
-SHARD_SAMPLES = 240
+SHARD_FRAMES = 240
 _MADE_BY = (
     "kiosk/simulation",
     "kiosk/tracking",
@@ -56,7 +56,7 @@ def _make_shard(job: tuple[Path, int]) -> Path:
     from kiosk.simulation.samples import make_samples
 
     path, seed = job
-    return save_shard(path, list(make_samples(seed, SHARD_SAMPLES)))
+    return save_shard(path, list(make_samples(seed, SHARD_FRAMES)))
 
 
 def save_shard(path: Path, rows: Sequence[Mapping[str, Array]]) -> Path:

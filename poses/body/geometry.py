@@ -75,3 +75,17 @@ def joint_angles_deg(joints: Array) -> Array:
     """Elbow, shoulder, hip and knee angles, left then right. (..., joints, 3) to (..., 8)."""
     first, centre, second = (joints[..., column, :] for column in _ANGLE_JOINTS.T)
     return angle_deg(first - centre, second - centre)
+
+
+def head_angles_deg(chest_from_head: Array) -> Array:
+    """How far the head is tipped forward, tipped to the left and turned to the left. (..., 3, 3) to (..., 3)."""
+    left, face = chest_from_head[..., 0], chest_from_head[..., 2]
+    turn_deg = np.degrees(np.arctan2(face[..., 0] - left[..., 2], face[..., 2] + left[..., 0]))
+    return np.stack([toward_deg(face, -UP), toward_deg(left, -UP), turn_deg], axis=-1)
+
+
+def feet_out_deg(joints: Array) -> Array:
+    """How far each foot points toward its own side of the hips, left then right. (..., joints, 3) to (..., 2)."""
+    hips = joints[..., Joint.LEFT_HIP : Joint.LEFT_KNEE, :]
+    feet = joints[..., Joint.LEFT_TOE :, :] - joints[..., Joint.LEFT_HEEL : Joint.LEFT_TOE, :]
+    return toward_deg(feet, hips - hips[..., ::-1, :])

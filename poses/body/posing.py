@@ -1,6 +1,6 @@
 """Puts a body of any proportions in a shape: limbs as near their angles as the floor and the joints allow."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,6 +23,13 @@ _DIFFERENCE_STEP = 1e-4
 _STRAIGHT_DEG = 20.0
 # The collar bone lifts by this share of the arm's rise.
 _SHRUG = 0.2
+_BACK = [Segment.WAIST, Segment.CHEST, Segment.UPPER_CHEST]
+_NECK = [Segment.NECK, Segment.HEAD]
+# Each of `_BACK`'s share of a bend of the whole spine, and of one of the upper back alone.
+_SPINE_SHARES = np.array([0.55, 0.27, 0.18])
+_UPPER_BACK_SHARES = np.array([0, 0.6, 0.4])
+# The spine stays this far above the floor, so that a lying back cannot curve into it.
+_SPINE_FLESH_M = 0.055
 
 
 @dataclass(frozen=True)
@@ -51,12 +58,8 @@ _LIMBS = (
 
 def _freedoms() -> tuple[Array, Array]:
     """The ways the rig can turn (n, segments × 3), and how stiffly each keeps to its first guess (n)."""
-    ways: list[tuple[list[int], Array, float]] = []
-    balls: list[tuple[list[int], float]] = [
-        ([Segment.PELVIS], 1.5),
-        ([Segment.WAIST, Segment.CHEST], 2.5),
-        ([Segment.HEAD], 0.6),
-    ]
+    ways: list[tuple[Sequence[int], Array, float]] = []
+    balls: list[tuple[Sequence[int], float]] = [([Segment.PELVIS], 1.5), (_BACK, 2.5), (_NECK, 1.2)]
     ways += [([collar], np.array([0, 0, 1.0]), 2.0) for collar in (Segment.LEFT_COLLAR, Segment.RIGHT_COLLAR)]
     for limb in _LIMBS:
         balls += [([limb.upper], 0.08), ([limb.upper + 4], 0.12)]
@@ -70,6 +73,7 @@ def _freedoms() -> tuple[Array, Array]:
     basis = np.zeros((len(ways), SEGMENT_COUNT, 3))
     for row, (segments, axis, _) in enumerate(ways):
         basis[row, segments] = axis
+    basis[:, _BACK] *= 2 * _SPINE_SHARES[:, None]
     return basis.reshape(len(ways), -1), np.array([stiffness for *_, stiffness in ways])
 
 
@@ -79,7 +83,7 @@ _BASIS, _STIFFNESS = _freedoms()
 def pose_body(shape: Shape, body: Proportions, aims: Sequence[Aim] = (), shrug: float = 1.0) -> Posture:
     """Fit `body` to `shape`, by damped least squares from a first guess. The last unknown is the hips' height."""
     directions = {limb.key: _directions(shape.angles_deg[limb.key]) for limb in _LIMBS}
-    guess = _first_guess(shape, directions, shrug).grounded(body)
+    guess = _first_guess(shape, body, directions, shrug).grounded(body)
 
     def posture(unknowns: Array) -> Posture:
         turns = guess.turns + (unknowns[..., :-1] @ _BASIS).reshape(*unknowns.shape[:-1], -1, 3)
@@ -102,7 +106,20 @@ def pose_body(shape: Shape, body: Proportions, aims: Sequence[Aim] = (), shrug: 
             unknowns = unknowns + steps[costs.argmin()]
         if gain < 1e-4:
             break
-    return posture(unknowns)
+    return _with_locked_knees(posture(unknowns), shape)
+
+
+def _with_locked_knees(posture: Posture, shape: Shape) -> Posture:
+    """Push straight knees back as far as `shape` says. The hips and feet stay where they are."""
+    turns = posture.turns.copy()
+    for thigh, side in ((Segment.LEFT_THIGH, "left"), (Segment.RIGHT_THIGH, "right")):
+        lock_rad, bend_rad = np.radians(shape.angles_deg[f"{side}_lock"]), turns[thigh + 2, 0]
+        if lock_rad > 0 and bend_rad < np.radians(_STRAIGHT_DEG):
+            half = Rotation.from_rotvec([(bend_rad + lock_rad) / 2, 0, 0])
+            turns[thigh] = (Rotation.from_rotvec(turns[thigh]) * half).as_rotvec()
+            turns[thigh + 2, 0] = -lock_rad
+            turns[thigh + 4] = (half * Rotation.from_rotvec(turns[thigh + 4])).as_rotvec()
+    return Posture(turns, posture.position)
 
 
 def _directions(angles_deg: Array) -> Array:
@@ -118,31 +135,50 @@ def _bend(angles_deg: Array) -> Rotation:
     return Rotation.from_euler("XZY", angles_deg * [1, -1, 1], degrees=True)
 
 
-def _first_guess(shape: Shape, directions: dict[str, Array], shrug: float) -> Posture:
+def _trunk_and_head(angles: Mapping[str, Array], body: Proportions) -> Array:
+    """The turns (segments, 3) of a body whose limbs are still at rest."""
+    plain = np.zeros((SEGMENT_COUNT, 3))
+    plain[_BACK] = _SPINE_SHARES[:, None] * _bend(angles["spine"]).as_rotvec()
+    lower, upper = (np.radians([forward, 0, -left]) for forward, left in (angles["lower_back"], angles["upper_back"]))
+    turns = plain.copy()
+    turns[Segment.WAIST] += lower
+    turns[_BACK] += _UPPER_BACK_SHARES[:, None] * upper
+    wanted, curved = Posture(np.stack([plain, turns]), np.zeros(3)).joints(body)[:, Joint.NECK]
+    turns[Segment.PELVIS] = (_bend(angles["pelvis"]) * Rotation.from_rotvec(_swing(curved, wanted))).as_rotvec()
+    turns[_NECK] = _bend(angles["head"]).as_rotvec() / 2
+    turns[_NECK, 0] += np.radians(angles["chin"]) * np.array([1, -1])
+    return turns
+
+
+def _swing(start: Array, end: Array) -> Array:
+    """The smallest rotation vector that takes one direction to another."""
+    return unit(np.cross(start, end)) * np.radians(angle_deg(start, end))
+
+
+def _first_guess(shape: Shape, body: Proportions, directions: dict[str, Array], shrug: float) -> Posture:
     angles = shape.angles_deg
-    turns = np.zeros((SEGMENT_COUNT, 3))
-    pelvis, spine = _bend(angles["pelvis"]), _bend(angles["spine"])
-    turns[Segment.PELVIS] = pelvis.as_rotvec()
-    turns[[Segment.WAIST, Segment.CHEST]] = spine.as_rotvec() / 2
-    turns[Segment.HEAD] = _bend(angles["head"]).as_rotvec()
+    turns = _trunk_and_head(angles, body)
+    frames = Posture(turns, np.zeros(3)).frames(body)[0]
+    pelvis, chest = (Rotation.from_matrix(frames[segment]) for segment in (Segment.PELVIS, Segment.UPPER_CHEST))
     for limb in _LIMBS:
         side, _, part = limb.key.partition("_")
         if part == "arm":
-            above = pelvis * spine
-            reach = above.inv().apply(directions[limb.key][0])
+            reach = chest.inv().apply(directions[limb.key][0])
             rise = max(0.0, np.arcsin(reach[1].clip(-1, 1)) + 0.6)
-            turns[limb.upper - 2] = shrug * _SHRUG * limb.rest[0] * np.array([0, -reach[2], rise])
-            above = above * Rotation.from_rotvec(turns[limb.upper - 2])
+            up, forward = np.radians(angles[f"{side}_shoulder"]) + shrug * _SHRUG * np.array([rise, reach[2]])
+            turns[limb.upper - 2] = limb.rest[0] * np.array([0, -forward, up])
+            above = chest * Rotation.from_rotvec(turns[limb.upper - 2])
         else:
             above = pelvis
-            turns[limb.upper + 4, 0] = np.radians(angles[f"{side}_ankle"])
+            turned_left = angles[f"{side}_toe"] * (1 if side == "left" else -1)
+            turns[limb.upper + 4, :2] = np.radians([angles[f"{side}_ankle"], turned_left])
         upper, lower = above.inv().apply(directions[limb.key])
         bend_deg = angle_deg(upper, lower)
         if bend_deg > _STRAIGHT_DEG:
             bent = frame_from(upper, np.cross(upper, lower)) @ frame_from(limb.rest, limb.hinge).T
             turns[limb.upper] = Rotation.from_matrix(bent).as_rotvec()
         else:
-            turns[limb.upper] = unit(np.cross(limb.rest, upper)) * np.radians(angle_deg(limb.rest, upper))
+            turns[limb.upper] = _swing(limb.rest, upper)
         turns[limb.upper + 2] = limb.hinge * np.radians(bend_deg)
     return Posture(turns, np.zeros(3))
 
@@ -154,7 +190,8 @@ def _residuals(
     rotations, pivots = posture.frames(body)
     joints = joints_of(body, rotations, pivots)
     clearances = clearances_m(joints, body)
-    parts = [_FLOOR_WEIGHT * np.minimum(clearances, 0)]
+    spine_clearances = pivots[:, _BACK, 1] - _SPINE_FLESH_M * body.scale
+    parts = [_FLOOR_WEIGHT * np.minimum(each, 0) for each in (clearances, spine_clearances)]
     for limb in _LIMBS:
         pointing = rotations[:, [limb.upper, limb.upper + 2]] @ limb.rest
         parts.append((pointing - directions[limb.key]).reshape(len(joints), -1))

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 
+from poses.body.geometry import feet_out_deg, head_angles_deg
 from poses.body.skeleton import LANDMARKS, Array, Joint, add_midline
 
 
@@ -16,29 +17,33 @@ class Segment(IntEnum):
     PELVIS = 0
     WAIST = 1
     CHEST = 2
-    HEAD = 3
-    LEFT_COLLAR = 4
-    RIGHT_COLLAR = 5
-    LEFT_UPPER_ARM = 6
-    RIGHT_UPPER_ARM = 7
-    LEFT_FOREARM = 8
-    RIGHT_FOREARM = 9
-    LEFT_HAND = 10
-    RIGHT_HAND = 11
-    LEFT_THIGH = 12
-    RIGHT_THIGH = 13
-    LEFT_SHIN = 14
-    RIGHT_SHIN = 15
-    LEFT_FOOT = 16
-    RIGHT_FOOT = 17
+    UPPER_CHEST = 3
+    NECK = 4
+    HEAD = 5
+    LEFT_COLLAR = 6
+    RIGHT_COLLAR = 7
+    LEFT_UPPER_ARM = 8
+    RIGHT_UPPER_ARM = 9
+    LEFT_FOREARM = 10
+    RIGHT_FOREARM = 11
+    LEFT_HAND = 12
+    RIGHT_HAND = 13
+    LEFT_THIGH = 14
+    RIGHT_THIGH = 15
+    LEFT_SHIN = 16
+    RIGHT_SHIN = 17
+    LEFT_FOOT = 18
+    RIGHT_FOOT = 19
 
 
 SEGMENT_COUNT = len(Segment)
-SEGMENT_PARENTS = (0, 0, 1, 2, 2, 2, 4, 5, 6, 7, 8, 9, 0, 0, 12, 13, 14, 15)
-_SEGMENT_TWINS = [0, 1, 2, 3, *(segment ^ 1 for segment in range(Segment.LEFT_COLLAR, SEGMENT_COUNT))]
+SEGMENT_PARENTS = (0, 0, 1, 2, 3, 4, 3, 3, 6, 7, 8, 9, 10, 11, 0, 0, 14, 15, 16, 17)
+_SEGMENT_TWINS = [segment if segment < Segment.LEFT_COLLAR else segment ^ 1 for segment in Segment]
 # The segment that carries each of `LANDMARKS`.
-_CARRIERS = np.array([3, 3, 3, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 16, 17, 16, 17])
+_CARRIERS = np.array([5, 5, 5, *range(Segment.LEFT_UPPER_ARM, SEGMENT_COUNT), 18, 19, 18, 19])
+_COLLARS = [Segment.LEFT_COLLAR, Segment.RIGHT_COLLAR]
 _FLIP_X = np.array([-1, 1, 1])
+SPINE_PIVOTS = ("waist", "chest", "upper_chest", "neck", "head")
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +60,7 @@ class Proportions:
         def pairs(*names: str) -> list[Array]:
             return [np.array(points[name]) * flip for name in names for flip in (1, _FLIP_X)]
 
-        spine = [np.zeros(3), *(np.array(points[name]) for name in ("waist", "chest", "neck"))]
+        spine = [np.zeros(3), *(np.array(points[name]) for name in SPINE_PIVOTS)]
         limbs = pairs("shoulder", "elbow", "wrist", "hip", "knee", "ankle")
         return cls(
             np.array([*spine, *pairs("collar"), *limbs]),
@@ -73,7 +78,9 @@ AVERAGE_BODY = Proportions.from_left_half(
     {
         "waist": (0, 0.08, -0.03),
         "chest": (0, 0.24, -0.02),
-        "neck": (0, 0.58, 0.0),
+        "upper_chest": (0, 0.375, -0.025),
+        "neck": (0, 0.535, -0.005),
+        "head": (0, 0.625, 0.005),
         "nose": (0, 0.665, 0.135),
         "ear": (0.075, 0.68, 0.02),
         "collar": (0.025, 0.49, 0.02),
@@ -109,6 +116,20 @@ class Posture:
 
     def joints(self, body: Proportions) -> Array:
         return joints_of(body, *self.frames(body))
+
+    def details(self, body: Proportions) -> Array:
+        """The true value of each `Detail`. (..., details)."""
+        rotations, pivots = self.frames(body)
+        lower = np.degrees(self.turns[..., Segment.WAIST, :])
+        upper = np.degrees(self.turns[..., Segment.CHEST : Segment.NECK, :].sum(axis=-2))
+        back = np.stack([upper + lower, upper, lower], axis=-1)
+        chest = rotations[..., Segment.UPPER_CHEST, :, :]
+        head = head_angles_deg(chest.swapaxes(-1, -2) @ rotations[..., Segment.HEAD, :, :])
+        shoulders = slice(Segment.LEFT_UPPER_ARM, Segment.LEFT_FOREARM)
+        heights_m = ((pivots[..., shoulders, :] - pivots[..., _COLLARS, :]) @ chest)[..., 1]
+        lifts_cm = 100 * (heights_m - (body.pivots[shoulders] - body.pivots[_COLLARS])[:, 1])
+        feet = feet_out_deg(joints_of(body, rotations, pivots))
+        return np.concatenate([back[..., 0, :], head[..., :1], -back[..., 2, :], head[..., 1:], lifts_cm, feet], -1)
 
     def mirrored(self) -> Self:
         return type(self)(self.turns[..., _SEGMENT_TWINS, :] * -_FLIP_X, self.position * _FLIP_X)

@@ -8,6 +8,8 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from poses.body.details import Details
+
 Array = NDArray[Any]
 Side = Literal["left", "right"]
 OTHER_SIDE: dict[Side, Side] = {"left": "right", "right": "left"}
@@ -106,6 +108,8 @@ class Skeleton:
     joints: Array  # (joints, 3)
     confidence: Array  # (joints,) from 0 to 1: how well each position is known
     measured: Array  # (joints,) bool: the depth camera saw this joint's own surface
+    details: Details | None = None  # None where they have not been read
+    knows_up: bool = True  # false when a depth camera has neither gravity nor a floor, so that y is only its own up
 
     def __post_init__(self) -> None:
         if self.joints.shape != (JOINT_COUNT, 3) or not np.isfinite(self.joints).all():
@@ -135,7 +139,9 @@ class Skeleton:
         weights = confidence[..., None] + 1e-3
         joints = (np.array([skeleton.joints for skeleton in skeletons]) * weights).sum(axis=0) / weights.sum(axis=0)
         measured = np.mean([skeleton.measured for skeleton in skeletons], axis=0) >= 0.5
-        return cls(skeletons[-1].time_s, joints, confidence.mean(axis=0), measured)
+        readings = [skeleton.details for skeleton in skeletons if skeleton.details]
+        details, knows_up = Details.mean(readings) if readings else None, all(each.knows_up for each in skeletons)
+        return cls(skeletons[-1].time_s, joints, confidence.mean(axis=0), measured, details, knows_up)
 
     @property
     def has_depth(self) -> bool:
@@ -151,6 +157,7 @@ class Skeleton:
             joints=mirror_joints(self.joints),
             confidence=self.confidence[TWINS],
             measured=self.measured[TWINS],
+            details=self.details and self.details.mirrored(),
         )
 
     def by_name(self) -> Mapping[str, list[float]]:

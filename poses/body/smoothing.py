@@ -42,7 +42,13 @@ class Smoother:
             step_s = max(skeleton.time_s - self._last.time_s, 1e-3)
             order = self._unswapped(skeleton.joints, self._last.joints, step_s)
             joints = self._smoothed(skeleton.joints[order], self._last.joints, step_s)
-            skeleton = Skeleton(skeleton.time_s, joints, skeleton.confidence[order], skeleton.measured[order])
+            skeleton = replace(
+                skeleton,
+                joints=joints,
+                confidence=skeleton.confidence[order],
+                measured=skeleton.measured[order],
+                details=skeleton.details if (np.diff(order) > 0).all() else None,  # they were read from swapped sides
+            )
         self._last = skeleton
         # Without depth, a bone's length holds the error in z, and spreading that would spoil x and y.
         return (replace(skeleton, joints=self._with_known_bones(skeleton)) if skeleton.has_depth else skeleton), order

@@ -17,6 +17,12 @@ _DEFAULTS: dict[str, Any] = {
     "legs": [-89, 90, -90, 0],
     "ankles": 0,
     "soles": 0,
+    "lower_back": [0, 0],
+    "upper_back": [0, 0],
+    "chin": 0,
+    "shoulders": [0, 0],
+    "toes": 0,
+    "locks": 0,
 }
 # Keys that set both sides: the name of one side's key, and how the right mirrors the left.
 _PAIRS = {
@@ -24,9 +30,20 @@ _PAIRS = {
     "legs": ("leg", [1, -1, 1, -1]),
     "ankles": ("ankle", 1),
     "soles": ("sole", -1),
+    "shoulders": ("shoulder", 1),
+    "toes": ("toe", 1),
+    "locks": ("lock", 1),
 }
 # How much people differ in each angle, against a looseness of one.
-_SPREAD = {"pelvis": (1, 0.4, 0.6), "spine": (1.3, 0.6, 0.8), "head": (2, 1, 2.5), "arm": 1.8, "ankle": 3, "sole": 2}
+_SPREAD = {
+    "pelvis": (1, 0.4, 0.6),
+    "spine": (1.3, 0.6, 0.8),
+    "head": (2, 1, 2.5),
+    "arm": 1.8,
+    "leg": 1,
+    "ankle": 3,
+    "sole": 2,
+}
 # Past this share of the way to the easier form, a shape takes that form's floor contacts and touches.
 _EASIER_CONTACTS_SHARE = 0.2
 
@@ -46,7 +63,8 @@ class Shape:
             if key in table:
                 left = np.array(table[key], dtype=float)
                 angles |= {f"left_{single}": left, f"right_{single}": left * mirror}
-        for key in table.keys() - _PAIRS.keys() - {"floor", "touch"}:
+        # Random draws follow the order of the angles, so it must be the same in every run.
+        for key in sorted(table.keys() - _PAIRS.keys() - {"floor", "touch"}):
             if self.angles_deg and key not in angles:
                 raise ValueError(f"a stance has no key {key!r}")
             angles[key] = np.array(table[key], dtype=float)
@@ -63,12 +81,20 @@ class Shape:
         return replace(other if share > _EASIER_CONTACTS_SHARE else self, angles_deg=angles)
 
     def loosened(self, rng: np.random.Generator, looseness_deg: float) -> Self:
-        """This shape as one person might do it, with every angle off by a random amount."""
-        angles = {}
-        for key, value in self.angles_deg.items():
-            spread = np.array(_SPREAD.get(key.rpartition("_")[2], 1))
-            angles[key] = value + rng.normal(size=value.shape) * spread * looseness_deg
-        return replace(self, angles_deg=angles)
+        """This shape as one person might do it, with its main angles off by a random amount."""
+        return self.offset(
+            {
+                key: rng.normal(size=value.shape) * spread * looseness_deg
+                for key, value in self.angles_deg.items()
+                if (spread := _SPREAD.get(key.rpartition("_")[2]))
+            }
+        )
+
+    def offset(self, by_deg: Mapping[str, Any]) -> Self:
+        """This shape with amounts added to some of its angles."""
+        return replace(
+            self, angles_deg={**self.angles_deg, **{key: self.angles_deg[key] + by_deg[key] for key in by_deg}}
+        )
 
 
 @dataclass(frozen=True, eq=False)

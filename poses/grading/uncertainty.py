@@ -33,6 +33,8 @@ _COLOUR_SLANT = np.array([[0.12], [0.18]])
 _PITCH_DEG = (6.0, 0.7)
 # How far it may roll without our knowing, as (without depth, with its IMU).
 _ROLL_DEG = (3.0, 0.7)
+# How far it may do either when a depth camera has found no way up. No tilt can be judged through so much.
+_UNKNOWN_TILT_DEG = 20.0
 # Errors were measured on simulated bodies. No real joint is known better than this.
 _LEAST_ERROR_DEG = 2.0
 
@@ -71,7 +73,10 @@ def _perturbed(skeleton: Skeleton) -> Array:
         trunk_m = length(skeleton.joints[Joint.NECK] - skeleton.joints[Joint.PELVIS])
         spread_m = trunk_m * _COLOUR_TRUNKS * (2 - confidence)
         points = points + points[:, :2] @ (_SLANT_NOISE * _COLOUR_SLANT) * [0, 0, 1]
-    pitches = Rotation.from_rotvec(_PITCH_NOISE[:, None] * [_PITCH_DEG[skeleton.has_depth], 0, 0], degrees=True)
-    rolled = Rotation.from_rotvec([0, 0, _ROLL_DEG[skeleton.has_depth]], degrees=True).apply(skeleton.joints)
+    pitch_deg, roll_deg = (
+        each[skeleton.has_depth] if skeleton.knows_up else _UNKNOWN_TILT_DEG for each in (_PITCH_DEG, _ROLL_DEG)
+    )
+    pitches = Rotation.from_rotvec(_PITCH_NOISE[:, None] * [pitch_deg, 0, 0], degrees=True)
+    rolled = Rotation.from_rotvec([0, 0, roll_deg], degrees=True).apply(skeleton.joints)
     copies = add_midline((points + _JOINT_NOISE * spread_m) @ pitches.as_matrix())
     return np.concatenate([[skeleton.joints, rolled], copies])

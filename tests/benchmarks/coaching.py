@@ -40,7 +40,8 @@ FAULTS = [(slug, check) for slug in GRADED for check in catalogue()[slug].checks
 def attempt(slug, rng, **changes):
     """An aligned member, on either side, at any range, within about 10° of the advised view."""
     side = "right" if catalogue()[slug].two_sided and rng.random() < 0.5 else "left"
-    return replace(Attempt(slug, side, rng.uniform(0, 0.8), looseness_deg=2, turn_deg=rng.normal(0, 7)), **changes)
+    tried = Attempt(slug, side, rng.uniform(0, 0.8), looseness_deg=2, turn_deg=rng.normal(0, 7))
+    return replace(tried, exact_fault=False, **changes)  # a fault that falls short counts against the grader
 
 
 def beginner(slug, rng):

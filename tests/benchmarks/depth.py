@@ -20,17 +20,16 @@ from kiosk import pipeline
 from kiosk.capture.sources import open_file
 from kiosk.cli.options_and_output import print_table
 from kiosk.coach.events import Named
-from kiosk.content.assets import catalogue
+from kiosk.content.assets import catalogue, stances
 from kiosk.content.starters import starter_templates
 from kiosk.pipeline import make_namer, observe
 from kiosk.simulation.attempts import random_attempt
 from kiosk.simulation.scene import PasserBy, Scene
 from poses.body.geometry import angle_deg, joint_angles_deg, length
-from poses.body.skeleton import JOINT_COUNT, JOINT_NAMES, TWINS, Joint, add_midline
-from poses.families import FAMILIES, Phase
+from poses.body.skeleton import JOINT_COUNT, JOINT_NAMES, TWINS, Joint
+from poses.families import FAMILIES, Family, Phase
 from poses.results import Hold
 
-BLAZEPOSE_POINTS = [0, 7, 8, 11, 12, 13, 14, 15, 16, *range(23, 33)]
 BATCH = 5
 STAGING = {
     "starts": {"hold_s": 2.4, "drop_share": 0.02},
@@ -86,7 +85,7 @@ def measure(path, kind, scene, attempt, rows, peer, namer):
     result = {
         "kind": kind,
         "slug": attempt.slug,
-        "family": catalogue()[attempt.slug].family,
+        "family": stances()[attempt.slug].family or Family.OTHER,
         "error": np.nanmean(abs(joint_angles_deg(joints) - joint_angles_deg(truth))),
         "lean": np.nanmean(abs(np.subtract(*(angle_deg(trunk, np.array([0, 1, 0])) for trunk in trunks)))),
         "tracked": found[sent].mean(),
@@ -96,10 +95,10 @@ def measure(path, kind, scene, attempt, rows, peer, namer):
         "strays": int((length((joints - truth).mean(axis=1)) > 0.35).sum()),
     }
     if peer:
-        points = ((time_s, body and add_midline(np.array(body)[BLAZEPOSE_POINTS])) for time_s, body in peer["frames"])
+        points = ((time_s, harness.peer_joints(body)) for time_s, body in peer["frames"])
         errors = abs(joint_angles_deg(by_frame(points, scene)[0]) - joint_angles_deg(truth))
         result["peer"] = np.nan if np.isnan(errors).all() else np.nanmean(errors)
-    if kind != "still":
+    if kind != "still" and attempt.slug in catalogue():
         result |= recognition(
             path, namer, attempt, holding.argmax() / scene.fps, np.flatnonzero(holding)[-1] / scene.fps
         )
@@ -128,7 +127,7 @@ def recognition(path, namer, attempt, start_s, end_s):
 
 def report(results):
     def column(rows, name):
-        return np.array([row[name] for row in rows], dtype=float)
+        return np.array([row.get(name, np.nan) for row in rows], dtype=float)
 
     for kind in STAGING:
         rows = [row for row in results if row["kind"] == kind]
@@ -177,7 +176,7 @@ def main():
     arguments = parser.parse_args()
     slugs = list(catalogue())
     poses = {
-        "starts": slugs * 2,
+        "starts": harness.CLASS_POSES * 2,
         "moves": slugs,
         "still": slugs[::2],
         "crossings": ["warrior-2", "downward-dog", "easy", "corpse"],

@@ -20,7 +20,7 @@ MEASURING, SWEEPING = range(10_000, 10_044), range(10_044, 10_083)
 def tracked_samples(shards):
     """Yields (slug, true joints, skeleton without depth, skeleton with depth), turned so that the camera is on +z."""
     samples = load_shards(sorted(make_shards(shards_folder(), shards, os.cpu_count())))
-    wanted = np.isin(samples["slug"], list(catalogue())) & samples["present"]
+    wanted = np.isin(samples["slug"], list(catalogue())) & samples["present"] & (samples["damage"] == "")
     samples = {name: values[wanted] for name, values in samples.items()}
     fit = BodyFitBatches(samples, torch.device("cpu")).fit_all(body_fit())
     for row, (slug, clues, turn) in enumerate(

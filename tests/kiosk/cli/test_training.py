@@ -23,7 +23,7 @@ def folder(leaning_picture, tmp_path):
 def small_shard(tmp_path, monkeypatch):
     """The cache holds one shard, of real samples but fewer."""
     monkeypatch.setattr(sample_cache, "shards_folder", lambda: tmp_path)
-    monkeypatch.setattr(sample_cache, "SHARD_SAMPLES", 30)
+    monkeypatch.setattr(sample_cache, "SHARD_FRAMES", 30)
     sample_cache.save_shard(sample_cache.shard_paths(tmp_path, range(1))[0], list(make_samples(0, 30)))
 
 
