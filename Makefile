@@ -3,8 +3,9 @@ PYTHON ?= $(shell command -v python3.11 || command -v python3.12 || echo python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint setup/constraints.txt
 SETUP := pyproject.toml setup/constraints.txt
+REALSENSE_LIBRARIES := libusb-1.0.so.0:libusb-1.0-0 libudev.so.1:libudev1
 
-.PHONY: install develop voice demo test lint bench peer system
+.PHONY: install develop voice realsense demo test lint bench peer system
 
 install: .venv/installed
 develop: .venv/developing
@@ -12,11 +13,15 @@ develop: .venv/developing
 voice: install
 	$(PIP) --editable '.[kinect,voice]'
 
+realsense: install
+	@sh setup/system-packages.sh $(PYTHON) $(REALSENSE_LIBRARIES)
+	$(PIP) --editable '.[kinect,realsense]'
+
 demo: install
 	$(BIN)/yoga-kiosk demo
 
 test: develop
-	@sh setup/system-packages.sh $(PYTHON) chromium gcc strace
+	@sh setup/system-packages.sh $(PYTHON) chromium gcc strace $(REALSENSE_LIBRARIES)
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: develop
@@ -38,7 +43,7 @@ system:
 .venv/developing: .venv/installed
 	@$(PIP) --retries 0 --timeout 20 --no-deps torch --index-url https://download.pytorch.org/whl/cpu 2>/dev/null \
 		|| echo "torch's CPU build could not be fetched from its makers, so pip will choose one."
-	$(PIP) --editable '.[kinect,sim,train,dev]'
+	$(PIP) --editable '.[kinect,realsense,sim,train,dev]'
 	@touch $@
 
 # The kiosk against MediaPipe on CLIPS, which are videos or Kinect recordings.

@@ -4,22 +4,24 @@ set -eu
 
 usage() {
     cat >&2 <<END
-usage: sudo setup/install-kiosk.sh [--https NAME] [--rotate WAY] [--voice] [--root FOLDER]
+usage: sudo setup/install-kiosk.sh [--https NAME] [--rotate WAY] [--voice] [--realsense] [--root FOLDER]
   --https NAME    also serve the staff pages to the studio's network, at this host name or IPv4 address
   --rotate WAY    turn the picture and its touch, for a screen on its side: left, right or inverted
   --voice         install Piper's natural voice
+  --realsense     install the software and the udev rules for an Intel RealSense
   --root FOLDER   only write the system's files under FOLDER, to look them over
 END
     exit 2
 }
 
-name= root= rotation=normal goal=install python=${PYTHON:-/usr/bin/python3}
+name= root= rotation=normal goal=install realsense= python=${PYTHON:-/usr/bin/python3}
 while [ $# -gt 0 ]; do
     case $1 in
         --https) [ -n "${2:-}" ] || usage; name=$2; shift ;;
         --root) [ -n "${2:-}" ] || usage; root=$2; shift ;;
         --rotate) [ -n "${2:-}" ] || usage; rotation=$2; shift ;;
         --voice) goal=voice ;;
+        --realsense) realsense=yes ;;
         *) usage ;;
     esac
     shift
@@ -55,13 +57,14 @@ install_programs() {
             cp -R "$setup/../$part" /opt/yoga-kiosk/
         done
     fi
-    make -C /opt/yoga-kiosk "$goal" PYTHON="$python"
+    make -C /opt/yoga-kiosk "$goal" ${realsense:+realsense} PYTHON="$python"
     chmod -R a+rX /opt/yoga-kiosk
 }
 
 write_files() {
     put() { install -D -m "$1" "$setup/$2" "$root$3"; }
     put 644 70-azure-kinect.rules /etc/udev/rules.d/70-azure-kinect.rules
+    [ -z "$realsense" ] || put 644 70-realsense.rules /etc/udev/rules.d/70-realsense.rules
     put 755 kiosk/command.sh /usr/local/bin/yoga-kiosk
     put 755 kiosk/session.sh /usr/local/bin/yoga-kiosk-session
     put 644 kiosk/session.desktop /usr/share/xsessions/yoga-kiosk.desktop

@@ -1,21 +1,19 @@
 #!/bin/sh
 # Installs what pip cannot, where apt can; otherwise says what to install. Takes the Python to use, and
-# then any other programs that are wanted.
+# then any other programs that are wanted, and libraries as FILE:PACKAGE.
 python=$1
 shift
 version=$(sh "$(dirname "$0")/require-python.sh" "$python") || exit 1
 
 missing=
 "$python" -c 'import ensurepip' 2>/dev/null || missing="python$version-venv"
-for program in espeak-ng "$@"; do
-    command -v "$program" >/dev/null || missing="$missing $program"
+# The Kinect's depth engine links against the two libraries.
+for wanted in espeak-ng libGL.so.1:libgl1 libX11.so.6:libx11-6 "$@"; do
+    case $wanted in
+        *:*) [ "$(uname)" != Linux ] || PATH=$PATH:/sbin ldconfig -p | grep -qF "${wanted%:*}" ;;
+        *) command -v "$wanted" >/dev/null ;;
+    esac || missing="$missing ${wanted#*:}"
 done
-# The Kinect's depth engine links against these.
-if [ "$(uname)" = Linux ]; then
-    for library in libGL.so.1:libgl1 libX11.so.6:libx11-6; do
-        PATH=$PATH:/sbin ldconfig -p | grep -qF "${library%:*}" || missing="$missing ${library#*:}"
-    done
-fi
 [ -z "$missing" ] && exit 0
 
 as_root=

@@ -45,6 +45,20 @@ def test_by_default_the_kiosk_restarts_and_nothing_faces_the_network(tmp_path):
     assert (tmp_path / "etc/udev/rules.d/70-azure-kinect.rules").is_file() and not (tmp_path / "etc/nginx").exists()
 
 
+def test_a_realsense_gets_its_udev_rules_only_when_asked_for(tmp_path):
+    for folder, options in {"plain": [], "asked": ["--realsense"]}.items():
+        assert install(tmp_path / folder, *options).returncode == 0
+    assert [path.relative_to(tmp_path).parts[0] for path in tmp_path.rglob("70-realsense.rules")] == ["asked"]
+
+
+def test_only_the_programs_and_libraries_that_are_missing_are_installed(tmp_path):
+    present = {"espeak-ng": "", "id": "echo 0", "uname": "echo Linux", "ldconfig": "echo libGL.so.1 libX11.so.6 has.so"}
+    environment = stand_ins(tmp_path, **present, **{"apt-get": f'echo "$@" >{tmp_path}/ran'})
+    wanted = ["sh", "no-such-program", "has.so:has", "lacks.so:lacks"]
+    subprocess.run(["sh", INSTALLER.with_name("system-packages.sh"), sys.executable, *wanted], env=environment)
+    assert (tmp_path / "ran").read_text() == "install -y -qq no-such-program lacks\n"
+
+
 def test_lightdm_takes_over_from_gdm(tmp_path):
     link = tmp_path / "etc/systemd/system/display-manager.service"
     link.parent.mkdir(parents=True)

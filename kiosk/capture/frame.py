@@ -71,3 +71,15 @@ class Source(Protocol):
     def __iter__(self) -> Iterator[Frame]: ...
 
     def close(self) -> None: ...
+
+
+class Device(Protocol):
+    """An open camera. Making one raises `KioskError` when there is none."""
+
+    def read(self) -> Callable[[], Frame] | None:
+        """Wait briefly for a capture; None on a timeout, and `KioskError` when the camera must be reopened.
+
+        Decoding is put off until the result is called, so that dropped frames cost nothing.
+        """
+
+    def close(self) -> None: ...

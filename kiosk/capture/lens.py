@@ -12,6 +12,8 @@ _UNDISTORT_STEPS = 12
 _SIDE_PX = (16, 8192)
 # A focal length over the picture's longer side: from a view of 157° to one of 3°.
 _FOCAL_SHARE = (0.1, 20.0)
+# Calibrations are often written to three or four places.
+_ROTATION_TOLERANCE = 0.01
 
 
 @dataclass(frozen=True)
@@ -74,3 +76,7 @@ class Calibration:
     depth: Lens
     colour_from_depth: Array  # (3, 3)
     offset_m: Array  # (3,)
+
+
+def is_rotation(matrix: Array) -> bool:
+    return np.allclose(matrix @ matrix.T, np.eye(3), atol=_ROTATION_TOLERANCE) and bool(np.linalg.det(matrix) > 0)

@@ -6,25 +6,13 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Protocol
 
-from kiosk.capture.frame import Frame
+from kiosk.capture.cameras import CameraChoice
+from kiosk.capture.frame import Device, Frame
 from kiosk.errors import KioskError
 
 TROUBLE = "The camera has stopped. Trying to reconnect…"
 _log = logging.getLogger(__name__)
-
-
-class Device(Protocol):
-    """An open camera. Making one raises `KioskError` when there is none."""
-
-    def read(self) -> Callable[[], Frame] | None:
-        """Wait briefly for a capture; None on a timeout, and `KioskError` when the camera must be reopened.
-
-        Decoding is put off until the result is called, so that dropped frames cost nothing.
-        """
-
-    def close(self) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -40,16 +28,14 @@ class LiveCamera:
     still = False
     length_s = 0.0
 
-    def __init__(
-        self, name: str, open_device: Callable[[], Device], timeouts: Timeouts | None = None, wait: bool = False
-    ) -> None:
+    def __init__(self, choice: CameraChoice, timeouts: Timeouts | None = None, wait: bool = False) -> None:
         """With `wait`, a camera that is not there yet is treated as one that has been unplugged."""
-        self.name = name
+        self.choice, self.name = choice, choice.name
         self.fault: str | None = None  # why there are no pictures, in words for staff
-        self._open_device, self._timeouts = open_device, timeouts or Timeouts()
+        self._timeouts = timeouts or Timeouts()
         self._newest: tuple[float, Callable[[], Frame]] | None = None
         self._arrived, self._closed, self._switched = threading.Condition(), threading.Event(), threading.Event()
-        device = None if wait else open_device()
+        device = None if wait else choice.open()
         self._reader = threading.Thread(target=self._keep_reading, args=(device,), name="camera", daemon=True)
         self._start = self._driver_returned = time.monotonic()
         self._reader.start()
@@ -74,9 +60,9 @@ class LiveCamera:
         """Whether the driver is stuck in a call. It still holds the camera, so only a new process can open that."""
         return time.monotonic() - self._driver_returned > self._timeouts.hung_s
 
-    def switch_to(self, name: str, open_device: Callable[[], Device]) -> None:
+    def switch_to(self, choice: CameraChoice) -> None:
         """Close the present camera and open this one, with no break in the frames' times."""
-        self.name, self._open_device = name, open_device
+        self.choice, self.name = choice, choice.name
         self._switched.set()
 
     def close(self) -> None:
@@ -85,7 +71,7 @@ class LiveCamera:
 
     def _keep_reading(self, device: Device | None) -> None:
         while not self._closed.is_set():
-            with self._catching_faults(), contextlib.closing(device or self._open_device()) as opened:
+            with self._catching_faults(), contextlib.closing(device or self.choice.open()) as opened:
                 self._read(opened)
             device, self._driver_returned = None, time.monotonic()
             self._closed.wait(self._timeouts.retry_s)

@@ -1,47 +1,43 @@
 """Opens a camera or a file by name, as a source of frames."""
 
 import codecs
-import re
-from collections.abc import Callable
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
 
 from kiosk.capture.body_tracking_json import BodyTracking
+from kiosk.capture.cameras import CameraChoice, camera_source
 from kiosk.capture.folder.frames import FrameFolder
 from kiosk.capture.frame import Source
-from kiosk.capture.kinect.device import Kinect
 from kiosk.capture.kinect.playback import KinectPlayback, recorded_s
-from kiosk.capture.live_camera import Device, LiveCamera
+from kiosk.capture.live_camera import LiveCamera
+from kiosk.capture.mirroring import FlippedFile
 from kiosk.capture.photo import Photo, is_photo
+from kiosk.capture.realsense.playback import RealSensePlayback, recording_suffix
 from kiosk.capture.video import Video
-from kiosk.capture.webcam import Webcam
 from kiosk.errors import KioskError
 from kiosk.system.hardware_settings import HardwareSettings
 
-KINECT = "Azure Kinect"
 
+def open_source(name: str | None, wait: bool = False, mirrored: bool = False) -> Source:
+    """Open `kinect`, `realsense`, `webcam`, `webcam:N`, a file or, with no name, the camera that Set-up chose.
 
-def open_source(name: str | None, wait: bool = False) -> Source:
-    """Open `kinect`, `webcam`, `webcam:N`, a file or, with no name, the camera that the Set-up page chose.
-
-    With `wait`, a camera need not be there yet.
+    With `wait`, a camera need not be there yet. A source is flipped back if `mirrored`, or if Set-up says that it is.
     """
-    hardware = HardwareSettings.load()
-    camera = find_camera(name or hardware.source, hardware.mains_hz)
-    return LiveCamera(*camera, wait=wait) if camera else open_file(Path(name or ""))
+    settings = HardwareSettings.load()
+    camera = camera_source(name or settings.source)
+    if camera is None:
+        return open_file(Path(name or ""), mirrored)
+    choice = CameraChoice.as_saved(camera, settings)
+    return LiveCamera(replace(choice, mirrored=mirrored or choice.mirrored), wait=wait)
 
 
-def find_camera(name: str, mains_hz: int | None) -> tuple[str, Callable[[], Device]] | None:
-    """A camera's name in messages and a way to open it, or None if `name` is no camera's."""
-    if name.lower() == "kinect":
-        return KINECT, partial(Kinect, mains_hz)
-    if webcam := re.fullmatch(r"webcam(?::(\d{1,3}))?", name.lower()):
-        return name, partial(Webcam, int(webcam[1] or 0))
-    return None
+def open_file(path: Path, mirrored: bool = False) -> Source:
+    """Open a photo, video, recording, folder of frames or Body Tracking export. A `mirrored` one is flipped back."""
+    source = _open_by_content(path)
+    return FlippedFile(source) if mirrored else source
 
 
-def open_file(path: Path) -> Source:
-    """Open a photo, video, recording, folder of frames or Body Tracking export. The kind goes by content."""
+def _open_by_content(path: Path) -> Source:
     try:
         if path.is_dir():
             return FrameFolder(path)
@@ -54,6 +50,8 @@ def open_file(path: Path) -> Source:
             raise KioskError(f"{path}: the file is empty. Copy or record it again.")
         if start.removeprefix(codecs.BOM_UTF8).lstrip().startswith((b"{", b"[")):
             return BodyTracking(path)
+        if suffix := recording_suffix(start):
+            return RealSensePlayback(path, suffix)
         if is_photo(path):
             return Photo(path)
         stated_s = recorded_s(path, start)

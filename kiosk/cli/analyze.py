@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kiosk.cli.options_and_output import AsJson, database_path, print_holds, print_json
+from kiosk.cli.options_and_output import AsJson, Mirrored, database_path, print_holds, print_json
 from kiosk.cli.progress_bar import progress_bar
 from kiosk.errors import KioskError
 
@@ -33,6 +33,7 @@ def analyze(
     report: Annotated[
         Path | None, typer.Option(metavar="FILE.html", help="Also write a page with a timeline and figures.")
     ] = None,
+    mirrored: Mirrored = False,
 ) -> None:
     """Recognise and grade the holds in files."""
     from kiosk.models.loading import load_all
@@ -51,7 +52,7 @@ def analyze(
         for number, name in enumerate(files):
             analysis = Analysis(name)
             try:
-                with _open_with_progress(name, number, advance) as source:
+                with _open_with_progress(name, mirrored, number, advance) as source:
                     observations = observe(source)
                     for event in events(analysis.watch(observations) if report else observations, namer):
                         if isinstance(event, Hold):
@@ -72,7 +73,7 @@ def analyze(
     raise typer.Exit(int(failed))
 
 
-def track(files: Files) -> None:
+def track(files: Files, mirrored: Mirrored = False) -> None:
     """Print every frame's skeleton as JSON Lines, in metres with y up."""
     from kiosk.models.loading import load_all
     from kiosk.pipeline import skeletons
@@ -83,7 +84,7 @@ def track(files: Files) -> None:
     with progress_bar("Tracking", len(files)) as advance:
         for number, name in enumerate(files):
             try:
-                with _open_with_progress(name, number, advance) as source:
+                with _open_with_progress(name, mirrored, number, advance) as source:
                     for frame, tracked in skeletons(source):
                         row: dict[str, object] = {"file": name, "time": round(frame.time_s, 3), "joints": None}
                         if body := tracked and tracked.skeleton:
@@ -97,13 +98,13 @@ def track(files: Files) -> None:
 
 
 @contextlib.contextmanager
-def _open_with_progress(name: str, number: int, advance: Callable[[float], None]) -> Iterator["Source"]:
+def _open_with_progress(name: str, mirrored: bool, number: int, advance: Callable[[float], None]) -> Iterator["Source"]:
     """Open a file as a source that advances the progress bar as it is read."""
     from kiosk.capture.paced_source import PacedSource
     from kiosk.capture.sources import open_file
 
     try:
-        with contextlib.closing(open_file(Path(name))) as source:
+        with contextlib.closing(open_file(Path(name), mirrored)) as source:
             yield PacedSource(source, paced=False, reached=lambda share: advance(number + share))
     except MemoryError as error:
         raise KioskError(f"{name}: there is not enough memory to read it. Save a smaller copy.") from error

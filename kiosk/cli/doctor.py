@@ -43,10 +43,10 @@ def doctor(
 
 def _check_camera(name: str | None, seconds: float, record: Path | None) -> list["CheckResult"]:
     from kiosk.capture.kinect.writer import write_recording
-    from kiosk.capture.sources import KINECT, open_source
+    from kiosk.capture.live_camera import LiveCamera
+    from kiosk.capture.sources import open_source
     from kiosk.doctor.camera import CameraCheck, check_mains
     from kiosk.doctor.check_result import CheckResult, attempt
-    from kiosk.system.hardware_settings import HardwareSettings
 
     check, saved = CameraCheck(), []
     try:
@@ -62,8 +62,10 @@ def _check_camera(name: str | None, seconds: float, record: Path | None) -> list
             deque(frames, maxlen=0)
     except KioskError as error:
         return [CheckResult("camera", False, str(error))]
-    is_kinect = source.name == KINECT
-    return [*check.results(source.name), *[check_mains(HardwareSettings.load().mains_hz)] * is_kinect, *saved]
+    mains = (
+        [check_mains(source.choice.mains_hz)] if isinstance(source, LiveCamera) and source.choice.needs_mains else []
+    )
+    return [*check.results(source.name), *mains, *saved]
 
 
 def _check_speaker() -> "CheckResult":

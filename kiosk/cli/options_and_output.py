@@ -21,9 +21,10 @@ if TYPE_CHECKING:
     from poses.results import Hold
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
-SourceName = Annotated[
-    str | None,
-    typer.Option("--source", metavar="SOURCE", help="kinect, webcam, webcam:N or a file. By default, as in Set-up."),
+SOURCE_HELP = "kinect, realsense, webcam, webcam:N, a file or a folder of frames. By default, as in Set-up."
+SourceName = Annotated[str | None, typer.Option("--source", metavar="SOURCE", help=SOURCE_HELP)]
+Mirrored = Annotated[
+    bool, typer.Option("--mirrored", help="The picture is mirrored, so that writing reads backwards. Flip it back.")
 ]
 Out = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Write a CSV file that Excel opens, in place of printing.")

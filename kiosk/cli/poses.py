@@ -4,7 +4,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kiosk.cli.options_and_output import COMMAND_LINE, AsJson, open_templates, print_json, print_table
+from kiosk.cli.options_and_output import (
+    COMMAND_LINE,
+    SOURCE_HELP,
+    AsJson,
+    Mirrored,
+    open_templates,
+    print_json,
+    print_table,
+)
 from kiosk.errors import KioskError
 from poses.families import Family
 
@@ -116,14 +124,12 @@ def record(
     slug: Slug,
     source: Annotated[
         list[str] | None,
-        typer.Option(
-            metavar="SOURCE",
-            help="kinect, webcam, webcam:N or a file. By default, as in Set-up. Repeat it to combine takes.",
-        ),
+        typer.Option(metavar="SOURCE", help=f"{SOURCE_HELP} Repeat it to combine takes."),
     ] = None,
     name: Annotated[str | None, typer.Option(help="What members see and hear. A new pose needs it.")] = None,
     family: Annotated[Family | None, typer.Option(case_sensitive=False, help="A new pose needs it.")] = None,
     two_sided: Annotated[bool, typer.Option("--two-sided", help="A new pose that is done on each side.")] = False,
+    mirrored: Mirrored = False,
 ) -> None:
     """Record a draft template from the steady part of a take. It grades nobody until it is published."""
     from kiosk.takes.from_source import template_from
@@ -133,7 +139,7 @@ def record(
     previous = known.get(slug)
     changes = {key: value for key, value in {"name": name, "family": family, "two_sided": two_sided}.items() if value}
     pose = _pose_to_record(slug, previous, changes)
-    template = template_from(source or [None], pose, known, typer.echo)
+    template = template_from(source or [None], pose, known, typer.echo, mirrored)
     with open_templates(context) as stored:
         template = stored.add(template)
     announce_draft(template)

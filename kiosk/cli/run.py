@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kiosk.cli.options_and_output import SourceName, database_path
+from kiosk.cli.options_and_output import Mirrored, SourceName, database_path
 from kiosk.errors import KioskError
 from kiosk.locations import ASSETS, cache_folder
 
@@ -34,6 +34,7 @@ class _StartOptions:
     flow: str | None = None
     member: str | None = None
     wait: bool = False
+    mirrored: bool = False
 
 
 def demo(context: typer.Context, headless: Headless = False) -> None:
@@ -55,11 +56,12 @@ def run(
     wait: Annotated[
         bool, typer.Option("--wait", help="If the camera is not there, start anyway and keep trying.")
     ] = False,
+    mirrored: Mirrored = False,
 ) -> None:
     """Run the kiosk. Ctrl-Q or Ctrl-C ends it, and so does the end of a file."""
     if guest and member is not None:
         raise KioskError("Choose --guest or --member, not both.")
-    start = _StartOptions(guest or flow is not None or member is not None, flow, member, wait)
+    start = _StartOptions(guest or flow is not None or member is not None, flow, member, wait, mirrored)
     if _run(source, database_path(context), start, headless, windowed):
         os.execv(sys.executable, sys.orig_argv)
 
@@ -76,7 +78,7 @@ def _run(
     from kiosk.store.worker import DatabaseWorker
 
     with contextlib.ExitStack() as stack:
-        source = stack.enter_context(contextlib.closing(open_source(source_name, start.wait)))
+        source = stack.enter_context(contextlib.closing(open_source(source_name, start.wait, start.mirrored)))
         fetch_landmarker()
         library, member, flow = _look_up(database, start)
         on_screen = not headless and _has_display()

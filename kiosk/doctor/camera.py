@@ -81,7 +81,7 @@ class CameraCheck:
         depth, ground = self._depth, self._ground()
         if ground is None or depth is None or depth.image_mm is None:
             yield CheckResult(
-                "depth", False, "There is none, so checks that need it stay silent.", "Use an Azure Kinect."
+                "depth", False, "There is none, so checks that need it stay silent.", "Use a depth camera."
             )
             return
         valid = float((depth.image_mm > 0).mean())
@@ -117,7 +117,7 @@ class CameraCheck:
 
 
 def check_mains(mains_hz: int | None) -> CheckResult:
-    """Check that a mains frequency has been chosen. Without it, lights flicker in a Kinect's pictures."""
+    """Check that a mains frequency has been chosen. Without it, lights flicker in a depth camera's pictures."""
     finding = f"{mains_hz} Hz." if mains_hz else "No frequency has been chosen."
     return CheckResult("mains", bool(mains_hz), finding, "Choose it under Set-up: 60 Hz in most of America, else 50.")
 

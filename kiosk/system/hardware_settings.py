@@ -11,10 +11,12 @@ from kiosk.locations import data_folder
 from kiosk.system.atomic_write import atomic_write
 
 QUIETEST_PERCENT = 10  # never silent, since a member on the floor follows by ear
+_Camera = Annotated[str, Field(pattern=r"^(kinect|realsense|webcam:\d{1,3})$")]
 
 
 class HardwareSettings(BaseModel, frozen=True):
-    source: Annotated[str, Field(pattern=r"^(kinect|webcam:\d{1,3})$")] = "kinect"
+    source: _Camera = "kinect"
+    mirrored_cameras: frozenset[_Camera] = frozenset()  # those whose picture comes mirrored
     mains_hz: Literal[50, 60] | None = None
     volume_percent: Annotated[int, Field(ge=QUIETEST_PERCENT, le=100)] = 100
     sound_output: str | None = None  # None for the system's choice

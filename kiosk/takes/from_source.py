@@ -40,11 +40,15 @@ class TakeJudge:
 
 
 def template_from(
-    source_names: Sequence[str | None], pose: Pose, known: Mapping[str, Template], prompt: Callable[[str], None]
+    source_names: Sequence[str | None],
+    pose: Pose,
+    known: Mapping[str, Template],
+    prompt: Callable[[str], None],
+    mirrored: bool = False,
 ) -> Template:
     judge, takes = TakeJudge(pose, known), []
     for name in source_names:
-        with contextlib.closing(open_source(name)) as source:
+        with contextlib.closing(open_source(name, mirrored=mirrored)) as source:
             if source.live:
                 prompt(f"Take {pose.name} on the mat, and hold it still.")
             takes.append(_take_from(source, judge))

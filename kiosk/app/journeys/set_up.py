@@ -1,13 +1,13 @@
-"""Staff aim the camera, read doctor's checks, and choose the camera, the mains frequency and the sound."""
+"""Staff aim the camera, read doctor's checks, and choose the camera, its flip, the mains frequency and the sound."""
 
 import contextlib
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from kiosk.app.context import AppContext, Driver
 from kiosk.app.journeys.staff_sign_in import sign_in_staff
-from kiosk.capture.sources import KINECT, find_camera
-from kiosk.capture.webcam import connected_webcams
+from kiosk.capture.cameras import CameraChoice, offered_cameras
 from kiosk.coach.cooldown import Cooldown
 from kiosk.coach.observation import Observation
 from kiosk.coach.sentence_names import Line
@@ -78,18 +78,26 @@ class SettingUp(Driver):
         results = [
             *self._unsaved,
             *self._camera_results,
-            *[check_mains(self._settings.mains_hz)] * bool(camera and camera.name == KINECT),
+            *[check_mains(self._settings.mains_hz)] * bool(camera and camera.choice.needs_mains),
             attempt("speaker", context.voice.speaker.describe),
             *(self._software.result() if self._software.done() else ()),
             *(CheckResult("saving", False, warning) for warning in context.worker.warnings),
         ]
         faults = [(each.check, f"{each.finding} {each.remedy}") for each in results if not each.passed]
-        return SetUpStatus(faults, [each.check for each in results if each.passed], self._mat_pixels, self._buttons())
+        return SetUpStatus(
+            faults,
+            [each.check for each in results if each.passed],
+            self._mat_pixels,
+            self._buttons(),
+            can_flip=bool(camera),
+        )
 
     def _buttons(self) -> list[Button]:
         settings, camera = self._settings, self._context.camera
+        flip = [Button(f"Flip: {'on' if camera.choice.mirrored else 'off'}", self._flip)] if camera else []
         return [
             Button(f"Camera: {camera.name if camera else 'a recording'}", self._choose_camera),
+            *flip,
             Button(f"Mains: {settings.mains_hz} Hz" if settings.mains_hz else "Mains: choose", self._choose_mains),
             Button("Sound output", self._choose_output),
             Button("Test sentence", self._test_sound),
@@ -108,14 +116,20 @@ class SettingUp(Driver):
         self._context.go(Choice(title, about, lambda: options, self.show, shape=(2, 3), size=44))
 
     def _choose_camera(self) -> None:
-        webcams = {f"webcam:{number}": f"Webcam {number}: {name}" for number, name in connected_webcams().items()}
         about = "A webcam has no depth, so it judges only what lies across its picture."
-        self._choose("Camera", about, "source", {"kinect": KINECT, **webcams})
+        self._choose("Camera", about, "source", offered_cameras())
+
+    def _flip(self) -> None:
+        """Flip the picture of the camera in use, or stop flipping it. Other cameras keep their own setting."""
+        camera = self._context.camera
+        assert camera
+        flipped = replace(camera.choice, mirrored=not camera.choice.mirrored)
+        camera.switch_to(flipped)
+        others = self._settings.mirrored_cameras - {flipped.source}
+        self._save(mirrored_cameras=others | {flipped.source} if flipped.mirrored else others)
 
     def _choose_mains(self) -> None:
-        about = (
-            "It keeps the lights from flickering in a Kinect's pictures. Most of America has 60 Hz, and the rest 50."
-        )
+        about = "It keeps the lights from flickering in a depth camera. Most of America has 60 Hz, and the rest 50."
         self._choose("Mains frequency", about, "mains_hz", {50: "50 Hz", 60: "60 Hz"})
 
     def _choose_output(self) -> None:
@@ -132,22 +146,26 @@ class SettingUp(Driver):
 
     def _change(self, **changes: object) -> None:
         """Put a change into effect at once, and save it."""
-        settings = self._settings = self._settings.model_copy(update=changes)
+        settings = self._save(**changes)
         camera, speaker = self._context.camera, self._context.voice.speaker
         if "sound_output" in changes:
             speaker.choose(settings.sound_output)
         speaker.volume_percent = settings.volume_percent
         if not changes.keys() & {"source", "mains_hz"}:
             self._test_sound()
-        elif camera and ("source" in changes or camera.name == KINECT):
-            chosen = find_camera(settings.source if "source" in changes else "kinect", settings.mains_hz)
-            assert chosen
-            camera.switch_to(*chosen)
+        elif camera and "source" in changes:
+            camera.switch_to(CameraChoice.as_saved(settings.source, settings))
+        elif camera and camera.choice.needs_mains:
+            camera.switch_to(replace(camera.choice, mains_hz=settings.mains_hz))
+
+    def _save(self, **changes: object) -> HardwareSettings:
+        self._settings = self._settings.model_copy(update=changes)
         try:
-            settings.save()
+            self._settings.save()
             self._unsaved = []
         except KioskError as error:
             self._unsaved = [CheckResult("settings", False, str(error))]
+        return self._settings
 
     def _test_sound(self) -> None:
         self._context.voice.recite([Line.SOUND_TEST.text])

@@ -7,14 +7,12 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
-from kiosk.capture.lens import Calibration, Lens
+from kiosk.capture.lens import Calibration, Lens, is_rotation
 from kiosk.errors import KioskError, first_validation_error
 
 CAMERA_JSON = "camera.json"
 # A real one is under 2 kB, which leaves room for any notes.
 _MAX_BYTES = 1_000_000
-# Calibrations are often written to three or four places.
-_ROTATION_TOLERANCE = 0.01
 
 _Coefficient = Annotated[float, Field(gt=-1e3, lt=1e3)]
 _Row = tuple[_Coefficient, _Coefficient, _Coefficient]
@@ -56,8 +54,7 @@ class _Camera(_FiniteModel):
     @field_validator("colour_from_depth")
     @classmethod
     def _is_a_rotation(cls, rows: tuple[_Row, _Row, _Row]) -> tuple[_Row, _Row, _Row]:
-        matrix = np.array(rows)
-        if np.linalg.det(matrix) < 0 or not np.allclose(matrix @ matrix.T, np.eye(3), atol=_ROTATION_TOLERANCE):
+        if not is_rotation(np.array(rows)):
             raise ValueError("it is not a rotation")
         return rows
 

@@ -12,9 +12,9 @@ import cv2
 import numpy as np
 
 from kiosk.capture.frame import Depth, Frame, LazyPicture
+from kiosk.capture.gravity import GravityMean
 from kiosk.capture.lens import Calibration, Lens
 from kiosk.errors import KioskError
-from poses.body.geometry import length, unit
 from poses.body.skeleton import Array
 
 _COLOUR_SIZES = {
@@ -33,8 +33,6 @@ _DEPTH_SIZES = {
 }
 # The running mean covers about this many samples, a second's worth at the IMU's 1.6 kHz.
 _IMU_WINDOW_SAMPLES = 1600
-# A sample outside this range, in m/s², is a knock or a fault.
-_PLAUSIBLE_GRAVITY = (8.0, 11.5)
 
 
 def load_sdk(needed_for: str = "Azure Kinect") -> ModuleType:
@@ -82,23 +80,17 @@ class Converter:
         )
         self._depth_from_imu = sdk_calibration.get_extrinsic_parameters(cameras.ACCEL, cameras.DEPTH)[0]
         self._colour_format = colour_format.name
-        self._mean, self._samples = np.zeros(3), 0
+        self._gravity = GravityMean(_IMU_WINDOW_SAMPLES)
 
     def add_imu_samples(self, samples: Sequence[dict[str, Any]]) -> None:
         """Add accelerometer samples to the running mean that estimates gravity."""
         accelerations = np.reshape([sample["acc_sample"] for sample in samples], (-1, 3))
-        magnitudes = length(accelerations)
-        plausible = accelerations[(magnitudes > _PLAUSIBLE_GRAVITY[0]) & (magnitudes < _PLAUSIBLE_GRAVITY[1])]
-        if count := len(plausible):
-            self._samples = max(min(self._samples + count, _IMU_WINDOW_SAMPLES), count)
-            self._mean = self._mean + (plausible.mean(axis=0) - self._mean) * count / self._samples
+        self._gravity.add(accelerations @ self._depth_from_imu.T)
 
     def frame(self, capture: Any, time_s: float) -> Frame:
-        """Convert a capture. Up is the accelerometer's mean, since at rest it reads the push against gravity."""
-        up = unit(self._depth_from_imu @ self._mean) if self._samples else None
         size = self.calibration.colour.width, self.calibration.colour.height
         picture = None if capture.color is None else LazyPicture(size, lambda: self._rgb(capture.color))
-        return Frame(time_s, picture, Depth(capture.depth, self.calibration, up))
+        return Frame(time_s, picture, Depth(capture.depth, self.calibration, self._gravity.up))
 
     def _rgb(self, image: Array) -> Array | None:
         """Decode a colour image. None for a damaged JPEG, which USB errors cause."""

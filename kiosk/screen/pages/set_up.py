@@ -19,6 +19,7 @@ _MOST_FAULTS = 3
 _NO_PICTURE = "No picture."
 _WITH_MAT = "Lay the mat inside the outline, and tape its place."
 _WITHOUT_MAT = f"Lay the mat {MAT_DISTANCE_M} m away, with its long side toward the camera."
+_FLIP_TEST = "Raise your right hand. If it is on the left of this picture, touch Flip."
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class SetUpStatus:
     passed: Sequence[str]
     mat_pixels: Array | None  # (4, 2) in the picture
     buttons: Sequence[Button]
+    can_flip: bool  # there is a live camera
 
 
 class SetUpPage(Page):
@@ -48,14 +50,15 @@ class SetUpPage(Page):
     def draw(self, canvas: Canvas) -> None:
         box, status = canvas.inner(), self.status()
         canvas.write("Set-up", cut(box, "top", 96, 6), HEADING, align="left")
-        columns, rows = (2, 4) if canvas.portrait else (4, 2)
+        columns, rows = (2, 5) if canvas.portrait else (5, 2)
         controls = grid(cut(box, "bottom", rows * (FOOTER + 6)), columns, rows, 14)
         for button, place in zip(status.buttons, controls, strict=False):
             canvas.button(button, place, SMALL + 4)
         canvas.button(Button("Done", self._done, "main"), controls[-1])
         view = cut(box, "top", 630) if canvas.portrait else cut(box, "left", 980)
         advice = _WITHOUT_MAT if status.mat_pixels is None else _WITH_MAT
-        canvas.write(advice, cut(view, "bottom", 52, 6), SMALL - 4, MUTED_TEXT, "left", plain=True)
+        for line in [_FLIP_TEST] * status.can_flip + [advice]:
+            canvas.write(line, cut(view, "bottom", 44, 4), SMALL - 4, MUTED_TEXT, "left", plain=True)
         self._draw_picture(canvas, view, status.mat_pixels)
         self._draw_checks(canvas, box, status)
 

@@ -2,6 +2,7 @@ import contextlib
 import queue
 import threading
 from itertools import islice
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -30,9 +31,13 @@ class Scripted:
         self.closed.set()
 
 
+def choice_of(device):
+    return SimpleNamespace(name="Camera", open=lambda: device)
+
+
 def live(device, stall_s=60):
     return contextlib.closing(
-        LiveCamera("Camera", lambda: device, Timeouts(tick_s=0.02, stall_s=stall_s, retry_s=0.01, hung_s=stall_s))
+        LiveCamera(choice_of(device), Timeouts(tick_s=0.02, stall_s=stall_s, retry_s=0.01, hung_s=stall_s))
     )
 
 
@@ -71,7 +76,7 @@ def test_another_camera_can_take_over():
     old, new = Scripted(), Scripted()
     with live(old) as source:
         new.send(7)
-        source.switch_to("Another", lambda: new)
+        source.switch_to(choice_of(new))
         assert first(source, lambda frame: frame.size).colour.max() == 7 and old.closed.is_set()
 
 

@@ -1,0 +1,1 @@
+"""An Intel RealSense: the live device, and its recordings."""
