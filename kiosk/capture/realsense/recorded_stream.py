@@ -60,7 +60,8 @@ class RecordedStream:
         self.player.set_real_time(False)
         self.length_s: float = self.player.get_duration().total_seconds()
         modes = usable_modes(self.player, stream) or [(None, None)]
-        self._sensor, self.profile = modes[0]
+        self._sensor: Any = modes[0][0]
+        self.profile: Any = modes[0][1]
         self.next: Any = None  # the SDK's frame; None at the end
         self.clock_offset_ms = 0.0
         if self._sensor is not None:
