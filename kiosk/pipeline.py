@@ -5,10 +5,12 @@ from functools import partial
 
 from gcn.recogniser import Recogniser, classify_photo, classify_still
 from kiosk.capture.frame import Frame, Source
-from kiosk.coach.events import Event
+from kiosk.coach.events import Event, Notice
 from kiosk.coach.hold_detector import HoldDetector
 from kiosk.coach.observation import Observation
 from kiosk.coach.practice_mode import CoachSetup
+from kiosk.coach.sentence_names import Line
+from kiosk.coach.view_check import ViewCheck
 from kiosk.content.assets import error_scales
 from kiosk.errors import KioskError
 from kiosk.models.loading import body_fit, landmarker, phase_labeller, resgcn
@@ -16,6 +18,9 @@ from kiosk.tracking.tracker import TrackedBody, track
 from poses.recognition.naming import Namer
 from poses.results import Hold
 from poses.template import Template
+
+# A problem with the view that passes sooner than this costs no hold, and is not worth a notice.
+_LASTING_S = 1.0
 
 
 def make_namer(templates: Sequence[Template], attempted: str | None = None) -> Namer:
@@ -43,15 +48,28 @@ def observe(source: Source) -> Iterator[Observation]:
                 frame, tracked.skeleton, tracked.pixels, of_photo=classify_photo(resgcn(), tracked.skeleton)
             )
         else:
-            yield Observation(frame, tracked.skeleton, tracked.pixels, tuple(recogniser(tracked.skeleton, was_lost)))
+            if tracked.replaces_poster:
+                recogniser = Recogniser(resgcn(), phase_labeller())
+            readings = tuple(recogniser(tracked.skeleton, was_lost))
+            yield Observation(frame, tracked.skeleton, tracked.pixels, readings, None, tracked.replaces_poster)
         was_lost = tracked is None
 
 
 def events(seen: Iterable[Observation], namer: Namer) -> Iterator[Event]:
-    """Yield the coach's events for these observations. The open hold is closed even when the source breaks off."""
-    coach = HoldDetector(namer, error_scales)
+    """Yield the coach's events for these observations, with one notice for each reason why some were not judged.
+
+    The open hold is closed even when the source breaks off.
+    """
+    coach, check = HoldDetector(namer, error_scales), ViewCheck(namer)
+    told: set[Line] = set()
+    clear_s = float("-inf")  # when the view last had no problem
     try:
-        for observation in seen:
+        for observation in map(check, seen):
+            if observation.problem is None:
+                clear_s = observation.time_s
+            elif observation.problem not in told and observation.time_s - clear_s >= _LASTING_S:
+                told.add(observation.problem)
+                yield Notice(observation.time_s, observation.problem.text)
             yield from coach.see(observation)
     except KioskError:
         yield from coach.finish()

@@ -36,6 +36,7 @@ def analyze(
     mirrored: Mirrored = False,
 ) -> None:
     """Recognise and grade the holds in files."""
+    from kiosk.coach.events import Notice
     from kiosk.models.loading import load_all
     from kiosk.pipeline import events, make_namer, observe
     from kiosk.staff.analysis_report import Analysis, require_replaceable, write_report
@@ -50,23 +51,26 @@ def analyze(
     namer, analyses, failed = make_namer(list(templates.values()), pose), [], False
     with progress_bar("Analysing", len(files)) as advance:
         for number, name in enumerate(files):
-            analysis = Analysis(name)
+            analysis, notes = Analysis(name), []
             try:
                 with _open_with_progress(name, mirrored, number, advance) as source:
                     observations = observe(source)
                     for event in events(analysis.watch(observations) if report else observations, namer):
                         if isinstance(event, Hold):
                             analysis.add(event)
+                        elif isinstance(event, Notice):
+                            notes.append({"time": round(event.time_s, 1), "text": event.text})
             except KioskError as failure:
                 analysis.error, failed = str(failure), True
                 print(failure, file=sys.stderr)
             if as_json:
-                print_json(
-                    {"file": name, "error": analysis.error, "holds": [hold.as_json() for hold in analysis.holds]}
-                )
+                holds = [hold.as_json() for hold in analysis.holds]
+                print_json({"file": name, "error": analysis.error, "holds": holds, "notes": notes})
             elif analysis.holds or not analysis.error:
                 print(name if analysis.holds else f"{name}\n  no hold found")
                 print_holds(analysis.holds)
+                for note in notes:
+                    print(f"  at {note['time']} s: {note['text']}")
             analyses += [analysis] if report else []
     if report:
         write_report(report, analyses, templates)

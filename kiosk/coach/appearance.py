@@ -7,6 +7,7 @@ import numpy as np
 
 from kiosk.coach.observation import Observation
 from kiosk.coach.presence import is_on_mat, is_upright
+from kiosk.tracking.clothes import TRUNK, clothes_colours, clothes_difference
 from poses.body.geometry import length
 from poses.body.skeleton import PARENTS, Array, Joint
 
@@ -23,28 +24,7 @@ _MANY_SAMPLES = 10
 _MARGIN_WITH_NO_GAP = 1.5
 # With depth, one person's size reads up to 6% differently from pose to pose, so more than this is another body.
 _OTHER_SIZE = 0.07
-# A top or a pair of legs is another's when its colour is this far off, in the logarithm of each channel.
-_OTHER_COLOUR = 0.4
-# A change of the light that is the same in every channel counts for this much.
-_BRIGHTNESS_WEIGHT = 0.3
-_DARKEST_LEVEL = 30.0
-_TRUNK = [Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER, Joint.LEFT_HIP, Joint.RIGHT_HIP]
-_THIGHS = np.array([[Joint.LEFT_HIP, Joint.LEFT_KNEE], [Joint.RIGHT_HIP, Joint.RIGHT_KNEE]])
 _LEG_BONES = np.array([[Joint.LEFT_KNEE, Joint.LEFT_ANKLE], [Joint.RIGHT_KNEE, Joint.RIGHT_ANKLE]])
-_ARM_BONES = np.array([Joint.LEFT_ELBOW, Joint.RIGHT_ELBOW, Joint.LEFT_WRIST, Joint.RIGHT_WRIST])
-# An arm hides the clothes this near to its bones in the picture, as a share of the trunk's length.
-_ARM_RADIUS = 0.17
-# The hand extends a forearm by this share of its length.
-_HAND_SHARE = 0.6
-_FEWEST_SPOTS = 4
-_TRUNK_SPOTS = np.array(
-    [
-        np.outer([down, 1 - down], [side, 1 - side]).ravel()
-        for down in np.linspace(0.35, 0.75, 5)
-        for side in (0.3, 0.5, 0.7)
-    ]
-)
-_THIGH_SPOTS = np.array([[1 - along, along] for along in np.linspace(0.1, 0.5, 7)])
 
 
 class _Sample(NamedTuple):
@@ -109,7 +89,7 @@ def _sample(observation: Observation) -> _Sample | None:
     skeleton, pixels = observation.skeleton, observation.pixels
     if (
         skeleton is None
-        or not skeleton.seen[_TRUNK].sum() >= 3
+        or not skeleton.seen[TRUNK].sum() >= 3
         or not (legs := skeleton.seen[_LEG_BONES].all(axis=1)).any()
     ):
         return None
@@ -118,22 +98,8 @@ def _sample(observation: Observation) -> _Sample | None:
         leg_m = length(joints[_LEG_BONES[legs]] - joints[PARENTS[_LEG_BONES[legs]]]).sum(axis=1).mean()
         size_m = float(leg_m + length(joints[Joint.NECK] - joints[Joint.PELVIS]))
     if pixels is not None and (picture := observation.frame.colour) is not None:
-        for row, spots in enumerate((_TRUNK_SPOTS @ pixels[_TRUNK], _THIGH_SPOTS @ pixels[_THIGHS[legs]])):
-            x, y = _clear_of_arms(spots.reshape(-1, 2), pixels).astype(int).T
-            if len(x) >= _FEWEST_SPOTS:
-                colour = picture[y.clip(0, picture.shape[0] - 1), x.clip(0, picture.shape[1] - 1)]
-                colours[row] = np.log(np.median(colour, axis=0) + _DARKEST_LEVEL)
+        colours = clothes_colours(picture, pixels, legs)
     return _Sample(size_m, colours)
-
-
-def _clear_of_arms(spots: Array, pixels: Array) -> Array:
-    """The (n, 2) spots that no arm or hand lies over."""
-    starts = pixels[PARENTS[_ARM_BONES]]
-    bones = (pixels[_ARM_BONES] - starts) * np.array([1, 1, 1 + _HAND_SHARE, 1 + _HAND_SHARE])[:, None]
-    offsets = spots[:, None] - starts
-    along = ((offsets * bones).sum(axis=-1) / np.maximum((bones**2).sum(axis=-1), 1)).clip(0, 1)
-    trunk_px = length(pixels[_TRUNK[:2]].mean(axis=0) - pixels[_TRUNK[2:]].mean(axis=0))
-    return spots[length(offsets - along[..., None] * bones).min(axis=1) > _ARM_RADIUS * trunk_px]
 
 
 def _differences(newcomer: deque[_Sample], known: deque[_Sample]) -> tuple[float, float]:
@@ -144,8 +110,4 @@ def _differences(newcomer: deque[_Sample], known: deque[_Sample]) -> tuple[float
     (new_sizes, new_colours), (sizes, colours) = (map(np.array, zip(*each, strict=True)) for each in (newcomer, known))
     new_sizes, sizes = new_sizes[~np.isnan(new_sizes)], sizes[~np.isnan(sizes)]
     size = abs(np.log(np.median(new_sizes) / np.median(sizes))) if len(new_sizes) and len(sizes) else 0.0
-    apart = new_colours[:, None] - colours
-    apart = length(apart - (1 - _BRIGHTNESS_WEIGHT) * apart.mean(axis=-1, keepdims=True))
-    nearest = np.nan_to_num(apart, nan=np.inf).min(axis=1)  # (samples, top and thighs)
-    typical = np.median(nearest, axis=0)
-    return float(size / _OTHER_SIZE), float(typical[np.isfinite(typical)].max(initial=0) / _OTHER_COLOUR)
+    return float(size / _OTHER_SIZE), clothes_difference(new_colours, colours)

@@ -79,7 +79,10 @@ class HoldDetector:
         return self._cue_policy.standing if self.is_holding else None
 
     def see(self, observation: Observation, may_correct: bool = True) -> list[Event]:
-        if observation.skeleton is None:
+        if observation.replaces_poster:
+            self._hold = None
+            self._end_still_period()
+        if observation.skeleton is None or observation.problem:
             return self.tick(observation.time_s)
         if observation.of_photo:
             return [self._hold_from_photo(observation.skeleton, observation.of_photo)]

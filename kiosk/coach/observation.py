@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from kiosk.capture.frame import Frame
+from kiosk.coach.sentence_names import Line
 from poses.body.skeleton import Array, Skeleton
 from poses.recognition.network_outputs import Classification, Reading
 
@@ -14,6 +15,8 @@ class Observation:
     pixels: Array | None = None  # (joints, 2): the skeleton in the frame's picture; None without one
     readings: tuple[Reading, ...] = ()  # one for each tick of the recogniser that the frame reached
     of_photo: Classification | None = None  # in place of readings
+    replaces_poster: bool = False  # whoever was seen until now has turned out to be a picture
+    problem: Line | None = None  # why `ViewCheck` has withheld the readings
 
     @property
     def time_s(self) -> float:

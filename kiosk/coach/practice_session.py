@@ -13,6 +13,7 @@ from kiosk.coach.practice_mode import CoachSetup, PracticeMode
 from kiosk.coach.presence import Presence
 from kiosk.coach.sentence_names import Line
 from kiosk.coach.speech_queue import SpeechQueue
+from kiosk.coach.view_check import ViewCheck
 from kiosk.coach.what_to_say import Message, Purpose, leaving_out
 from poses.classes.flows import Step
 from poses.results import Hold
@@ -76,7 +77,7 @@ class Practice:
         self.left_out: set[str] = set()  # poses that hurt
         self._start_s: float | None = None
         self._commanded_s = self._arrived_s = 0.0
-        self._framing_help = Cooldown(_FRAMING_AGAIN_S)
+        self._view_check, self._framing_help = ViewCheck(setup.namer), Cooldown(_FRAMING_AGAIN_S)
 
     @property
     def is_paused(self) -> bool:
@@ -106,6 +107,7 @@ class Practice:
             self._start_s = self._commanded_s = self.now_s = observation.time_s
             self.speech.add(Message(Line.OPENING, purpose=Purpose.WARNING))
         elapsed_s, self.now_s = observation.time_s - self.now_s, observation.time_s
+        observation = self._view_check(observation)
         self.presence.see(observation)
         camera_works = observation.frame.trouble is None
         events = self._follow_whereabouts(camera_works)

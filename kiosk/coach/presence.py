@@ -5,6 +5,7 @@ import numpy as np
 from kiosk.coach.observation import Observation
 from kiosk.coach.sentence_names import Line
 from kiosk.tracking.mat import off_mat_m
+from kiosk.tracking.placement import is_too_small
 from poses.body.geometry import UP, angle_deg, length
 from poses.body.skeleton import CORE_JOINTS, Array, Joint
 from poses.recognition.similarity import difference_deg
@@ -14,8 +15,6 @@ _UPRIGHT_DEG = 55.0
 _IDLE_DEG = 12.0
 # Hip height as a share of leg length. A lunge keeps the hips above this, and kneeling does not.
 _STANDING_SHARE = 0.6
-# A body that spans less of the picture than this is too small to measure.
-_SMALLEST_SHARE = 0.15
 _DARK_LEVEL = 20
 # A framing problem must outlast a stumble to be named.
 _LASTING_S = 2.0
@@ -49,6 +48,8 @@ def framing_problem(observation: Observation) -> Line | None:
     if observation.skeleton is None:
         is_dark = observation.frame.colour is not None and observation.frame.colour[::32, ::32].mean() < _DARK_LEVEL
         return Line.DARK if is_dark else Line.NOBODY
+    if observation.problem:
+        return observation.problem
     if not is_on_mat(observation):
         return Line.TO_THE_SIDE
     if not observation.skeleton.confidence.any():
@@ -62,7 +63,7 @@ def framing_problem(observation: Observation) -> Line | None:
     beyond = across[CORE_JOINTS].min() < 0, across[CORE_JOINTS].max() > 1
     if any(beyond):
         return Line.CUT_OFF if all(beyond) else Line.TO_THE_SIDE
-    return Line.FAR if np.ptp(observation.pixels, axis=0).max() < _SMALLEST_SHARE * min(size) else None
+    return Line.FAR if is_too_small(observation.pixels, size) else None
 
 
 class Presence:

@@ -52,6 +52,7 @@ class Line(Enum):
     CUT_OFF = auto()
     TO_THE_SIDE = auto()
     FAR = auto()
+    SIDEWAYS = auto()
     GET_READY = auto()
     LEFT_SIDE = auto()
     COUNTDOWN = auto()

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from kiosk.capture.frame import Frame
 from kiosk.tracking.crop import Crop
+from kiosk.tracking.person import Person
 from poses.body.skeleton import Array, Skeleton
 
 
@@ -16,10 +17,13 @@ class Detection:
     next_crop: Crop
     quality: float  # of the colour network's landmarks
     same_person: bool  # as the one found before
+    person: Person | None = None  # who it is, where that is told by colour alone
+    replaces_poster: bool = False  # whoever was followed before has turned out to be a picture
 
 
 class Follower(Protocol):
-    def follow(self, frame: Frame, picture: Array, last: Detection) -> Detection | None: ...
+    def follow(self, frame: Frame, picture: Array, last: Detection) -> Detection | None:
+        """Look where the member just was. It is not the `same_person` when someone has stepped in front of them."""
 
     def find(self, frame: Frame, picture: Array, last: Detection | None, turns: Sequence[int]) -> Detection | None:
         """Search afresh, at these quarter turns. `last` is whoever was followed a moment ago."""

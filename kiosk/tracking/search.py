@@ -54,6 +54,18 @@ def search(
     return found
 
 
+def parts(picture: Array) -> list[Crop]:
+    """Overlapping parts of the picture, each half its size, with the middle one first."""
+    region = whole(picture)
+    return [Crop(x * region.x, y * region.y, region.side / 2) for x, y in itertools.product((1, 0.5, 1.5), repeat=2)]
+
+
+def search_far(landmarker: Landmarker, picture: Array, regions: Iterable[Crop]) -> list[Landmarks]:
+    """Find someone who is too small for the detector, by showing it the picture a part at a time."""
+    crops = [crop for region in regions for crop in landmarker.detect(picture, region, _DETECTION_SCORE)[:1]]
+    return [each for each in _locate_each(landmarker, picture, crops) if each.quality >= UNCERTAIN_QUALITY]
+
+
 def most_prominent(candidates: Sequence[Landmarks], picture: Array) -> list[Landmarks]:
     """The candidates that belong to the largest, most central and clearest person."""
     width = picture.shape[1]
@@ -73,11 +85,7 @@ def search_photo(landmarker: Landmarker, picture: Array) -> list[Landmarks]:
     region = whole(picture)
     found = search(landmarker, picture, region, enough=np.inf)
     if all(landmarks.quality < UNCERTAIN_QUALITY for landmarks in found):
-        # Someone far away is too small for the detector, so it is shown the picture a part at a time.
-        for x, y in itertools.product((0.5, 1, 1.5), repeat=2):
-            part = Crop(x * region.x, y * region.y, region.side / 2)
-            crops = landmarker.detect(picture, part, _DETECTION_SCORE)[:1]
-            found += [each for each in _locate_each(landmarker, picture, crops) if each.quality >= UNCERTAIN_QUALITY]
+        found += search_far(landmarker, picture, parts(picture))
     if not found:
         return []
     found = most_prominent(found, picture)

@@ -48,8 +48,9 @@ class SearchSchedule:
             self._empty_room = self._before_round if not is_quick or turn == len(QUARTER_TURNS) - 1 else None
         return find(QUARTER_TURNS) if not is_quick or find([QUARTER_TURNS[turn]]) else None
 
-    def allows_recheck(self, now_s: float) -> bool:
-        """Whether someone who is being followed may be searched for afresh. If so, that counts as a search."""
-        if is_due := now_s - self._searched_s >= _RECHECK_EVERY_S:
-            self._searched_s = now_s
-        return is_due
+    def is_recheck_due(self, now_s: float) -> bool:
+        """Whether someone who is being followed may be searched for afresh."""
+        return now_s - self._searched_s >= _RECHECK_EVERY_S
+
+    def count_recheck(self, now_s: float) -> None:
+        self._searched_s = now_s

@@ -32,6 +32,8 @@ _SHORTEST_SKIP_S = 0.028
 _LOST_S = 0.4
 # Behind a passer-by, the last skeleton stands in for this long.
 _BLOCKED_S = 4.0
+# A rival who moves more than this share of their crop between two rechecks is passing by.
+_RIVAL_STAYS = 0.2
 
 
 class _State(Enum):
@@ -45,6 +47,7 @@ class _State(Enum):
 class TrackedBody:
     skeleton: Skeleton
     pixels: Array | None  # (joints, 2) in the colour picture
+    replaces_poster: bool = False  # whoever was followed until this frame has turned out to be a picture
 
 
 def track(source: Source, landmarker: Landmarker, body_fit: Network) -> Iterator[tuple[Frame, TrackedBody | None]]:
@@ -72,7 +75,7 @@ class Tracker:
         self._last: Detection | None = None  # None only while the room is empty
         self._change: ChangeDetector | None = None  # of the picture around them, when they were last found
         self._seen_s = self._blocked_s = self._next_look_s = float("-inf")
-        self._has_rival = False  # the last recheck preferred someone else
+        self._rival: Detection | None = None  # someone else whom the last recheck preferred
 
     def __call__(self, frame: Frame) -> TrackedBody | None:
         if frame.skeleton is not None:
@@ -86,14 +89,15 @@ class Tracker:
         skeleton, order = self._smoother(replace(self._last.skeleton, time_s=now_s))
         if is_whole and self._state is not _State.FOLLOWING:
             skeleton = replace(skeleton, confidence=skeleton.confidence * 0)
-        return TrackedBody(skeleton, self._last.pixels[order])
+        is_new = self._last.skeleton.time_s == now_s
+        return TrackedBody(skeleton, self._last.pixels[order], is_new and self._last.replaces_poster)
 
     def _process(self, frame: Frame) -> bool:
         """Look at the frame, or skip it undecoded. Returns false for one that has lost its picture or its depth."""
         if frame.picture is None or (frame.depth and frame.depth.image_mm is None):
             return False
-        is_following = self._state is _State.FOLLOWING
-        if frame.time_s < self._next_look_s and (is_following or self._schedule.waits_for_change):
+        is_following, is_blocked = self._state is _State.FOLLOWING, self._state is _State.BLOCKED
+        if frame.time_s < self._next_look_s and (is_following or is_blocked or self._schedule.waits_for_change):
             self._seen_s = frame.time_s if is_following else self._seen_s
         elif (picture := frame.colour) is not None:
             self._look(frame, picture)
@@ -115,11 +119,20 @@ class Tracker:
             self._seen_s = now_s
         elif last and follower.is_blocked(frame, last):
             self._state, self._blocked_s = _State.BLOCKED, now_s
-        elif last and (found := follower.follow(frame, picture, last)):
-            self._follow(self._rechecked(frame, picture, found), picture, now_s)
-        elif found := self._search(frame, picture):
-            self._follow(found, picture, now_s)
-        elif last:
+        else:
+            self._follow_or_search(frame, picture)
+
+    def _follow_or_search(self, frame: Frame, picture: Array) -> None:
+        in_place = self._last and self._follower.follow(frame, picture, self._last)
+        if in_place and in_place.same_person:
+            self._follow(self._rechecked(frame, picture, in_place), picture, frame.time_s)
+            return
+        self._rival = None
+        if found := self._search(frame, picture):
+            self._follow(found, picture, frame.time_s)
+        elif in_place:
+            self._state, self._blocked_s = _State.BLOCKED, frame.time_s
+        elif self._last:
             self._state = _State.LOST
 
     def _follow(self, found: Detection, picture: Array, now_s: float) -> None:
@@ -131,7 +144,7 @@ class Tracker:
         self._change = ChangeDetector(picture, now_s, found.pixels)
 
     def _forget(self) -> None:
-        self._state, self._last = _State.EMPTY, None
+        self._state, self._last, self._rival = _State.EMPTY, None, None
 
     def _search(self, frame: Frame, picture: Array) -> Detection | None:
         find = partial(self._follower.find, frame, picture, self._last)
@@ -141,13 +154,24 @@ class Tracker:
         return None if found and was_blocked and not found.same_person else found
 
     def _rechecked(self, frame: Frame, picture: Array, current: Detection) -> Detection:
-        """Search afresh if `current` is poor. Another person must win twice running, so a passer-by never does."""
-        if not (self._follower.is_uncertain(current) and self._schedule.allows_recheck(frame.time_s)):
+        """Search afresh if `current` is poor. Another person must win twice in one place, so no passer-by does."""
+        if not self._schedule.is_recheck_due(frame.time_s):
             return current
+        rival, self._rival = self._rival, None
+        if not self._follower.is_uncertain(current):
+            return current
+        self._schedule.count_recheck(frame.time_s)
         candidate = self._follower.find(frame, picture, current, QUARTER_TURNS)
-        is_better = candidate is not None and self._follower.is_better(candidate, current)
-        had_rival, self._has_rival = self._has_rival, is_better
-        return candidate if candidate and is_better and (candidate.same_person or had_rival) else current
+        if candidate is None or not self._follower.is_better(candidate, current):
+            return current
+        if candidate.same_person or (rival and _has_stayed(rival, candidate)):
+            return candidate
+        self._rival = candidate
+        return current
+
+
+def _has_stayed(before: Detection, after: Detection) -> bool:
+    return bool(length(after.pixels.mean(axis=0) - before.pixels.mean(axis=0)) < _RIVAL_STAYS * after.next_crop.side)
 
 
 def _can_wait_s(before: Detection, after: Detection) -> float:

@@ -64,6 +64,10 @@ class Namer:
         namer._attempted = np.array([template.pose.slug == slug for template in self._templates])
         return namer
 
+    def nearest_deg(self, skeleton: Skeleton) -> float:
+        """The mean limb angle to the nearest form of any template."""
+        return float(self._gallery.difference_deg(skeleton).min())
+
     def match(self, skeleton: Skeleton, classification: Classification) -> Match:
         """The likeliest template, with its chance against the others and against a pose that has none."""
         by_side_deg = np.minimum.reduceat(self._gallery.difference_deg(skeleton), self._first_forms, axis=1)
