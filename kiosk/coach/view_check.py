@@ -32,6 +32,8 @@ _FAR_BETTER_SHARE = 0.45
 _LEVEL_DEG = 30.0
 # A lying trunk is within this many of its lengths of the body's lowest joint.
 _ON_THE_FLOOR = 0.6
+# A body with both legs within this of its trunk's line may be lying at any slant, as a high camera sees it.
+_STRAIGHT_DEG = 20.0
 # A lying member is mostly further down the picture than this. Someone standing in a turned picture is at its middle.
 _FLOOR_SHARE = 0.58
 
@@ -105,4 +107,7 @@ class ViewCheck:
 def _could_be_lying(joints: Array) -> bool:
     trunk = joints[Joint.NECK] - joints[Joint.PELVIS]
     height = joints[Joint.MID_SPINE, 1] - joints[:, 1].min()
+    legs = joints[Joint.PELVIS] - joints[[Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE]]
+    if angle_deg(legs[:, :2], trunk[:2]).max() < _STRAIGHT_DEG:
+        return True
     return bool(abs(angle_deg(trunk, UP) - 90) < _LEVEL_DEG and height < _ON_THE_FLOOR * length(trunk))
