@@ -33,7 +33,7 @@ _LEVEL_DEG = 30.0
 # A lying trunk is within this many of its lengths of the body's lowest joint.
 _ON_THE_FLOOR = 0.6
 # A body with both legs within this of its trunk's line may be lying at any slant, as a high camera sees it.
-_STRAIGHT_DEG = 20.0
+_STRAIGHT_DEG = 28.0
 # A lying member is mostly further down the picture than this. Someone standing in a turned picture is at its middle.
 _FLOOR_SHARE = 0.58
 
