@@ -13,7 +13,7 @@ from kiosk.coach.sentence_names import Line
 from kiosk.coach.view_check import ViewCheck
 from kiosk.content.assets import error_scales
 from kiosk.errors import KioskError
-from kiosk.models.loading import body_fit, landmarker, phase_labeller, resgcn
+from kiosk.models.loading import phase_labeller, resgcn, tracking_networks
 from kiosk.tracking.tracker import TrackedBody, track
 from poses.recognition.naming import Namer
 from poses.results import Hold
@@ -34,7 +34,7 @@ def coach_setup(templates: Sequence[Template]) -> CoachSetup:
 
 def skeletons(source: Source) -> Iterator[tuple[Frame, TrackedBody | None]]:
     """Each frame with the member's body in it, or None when nobody is seen."""
-    return track(source, landmarker(), body_fit())
+    return track(source, tracking_networks())
 
 
 def observe(source: Source) -> Iterator[Observation]:

@@ -94,6 +94,7 @@ def track(files: Files, mirrored: Mirrored = False) -> None:
                         if body := tracked and tracked.skeleton:
                             hidden = [joint for joint, seen in zip(JOINT_NAMES, body.seen, strict=True) if not seen]
                             row |= {"joints": body.by_name(), "hidden": hidden, "depth": body.has_depth}
+                            row["details"] = body.details and body.details.by_name()
                         print_json(row)
             except KioskError as error:
                 failed = True

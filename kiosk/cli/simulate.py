@@ -12,6 +12,8 @@ from kiosk.errors import KioskError
 
 app = typer.Typer(no_args_is_help=True, help="Render simulated members. Needs the `sim` extra.")
 Out = Annotated[Path, typer.Argument(metavar="FILE", help="Where to write it.")]
+# Midway between the mildest and the worst that the networks were trained on.
+_DAMAGE_STRENGTH = 0.5
 
 
 class _Rate(StrEnum):
@@ -36,6 +38,10 @@ def recording(
     ] = 5.0,
     mirror: Annotated[bool, typer.Option("--mirror", help="Make the back wall a mirror.")] = False,
     bystander: Annotated[bool, typer.Option("--bystander", help="Have someone walk to and fro.")] = False,
+    loose: Annotated[bool, typer.Option("--loose", help="Dress the member in loose clothes.")] = False,
+    damage: Annotated[
+        list[str] | None, typer.Option(metavar="KIND", help="Spoil the depth, as leggings or smear do. Repeat it.")
+    ] = None,
     drop: Annotated[float, typer.Option(min=0, max=0.5, help="The share of frames that lose a picture.")] = 0.01,
     fps: Annotated[_Rate, typer.Option(help="At 30 a recording takes 25 MB a second.")] = _Rate.MIDDLE,
     seed: Annotated[int, typer.Option(min=0, help="Picks the body, clothes, room and camera.")] = 0,
@@ -47,10 +53,13 @@ def recording(
     from kiosk.content.assets import stances
     from kiosk.simulation.attempts import Attempt, named_fault
     from kiosk.simulation.camera import Mount
+    from kiosk.simulation.depth_damage import Damage
     from kiosk.simulation.scene import Scene
 
     if unknown := [slug for slug in poses if slug not in stances()]:
         raise KioskError(f"The simulator has no pose called {unknown[0]!r}. It has: {', '.join(stances())}.")
+    if unknown := [kind for kind in damage or () if kind not in list(Damage)]:
+        raise KioskError(f"The simulator has no damage called {unknown[0]!r}. It has: {', '.join(Damage)}.")
     attempts = [
         Attempt(
             slug, "right" if right else "left", ease, None, 1.5, named_fault(slug, fault) if fault else None, fault_deg
@@ -69,6 +78,8 @@ def recording(
         mirror=mirror,
         passer_by=bystander,
         drop_share=drop,
+        loose_clothes=loose,
+        damage={Damage(kind): _DAMAGE_STRENGTH for kind in damage or ()},
     )
     truth = scene.record(out, iter(with_progress(scene.frames(), "Rendering", len(scene.phases))))
     print(f"Wrote {out} and {truth}")

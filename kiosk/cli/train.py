@@ -26,7 +26,7 @@ class Network(StrEnum):
     DETAILS = "details"
 
 
-_DEFAULT_SAMPLES = {Network.RESGCN: 24_000, Network.BODY_FIT: 108_000, Network.DETAILS: 48_000}
+_DEFAULT_SAMPLES = {Network.RESGCN: 24_000, Network.BODY_FIT: 108_000, Network.DETAILS: 18_000}
 
 
 def train(
@@ -79,7 +79,8 @@ def train(
     elif network is Network.BODY_FIT:
         save_weights(recipes.train_body_fit(_simulated_samples(samples), run), out / f"{network}.pt")
     elif network is Network.DETAILS:
-        save_weights(recipes.train_details(_simulated_samples(samples), run), out / f"{network}.pt")
+        examples = recipes.detail_examples(_simulated_samples(samples), _simulated_samples(samples // 2, trunks=True))
+        save_weights(recipes.train_details(*examples, run), out / f"{network}.pt")
     else:
         simulated = recipes.examples_from(_simulated_samples(samples)) if samples else []
         save_weights(recipes.train_resgcn(simulated, real, run), out / f"{network}.pt")
@@ -100,13 +101,12 @@ def track_labelled_files(folders: list[Path]) -> list["Labelled"]:
     return real
 
 
-def _simulated_samples(samples: int) -> dict[str, "Array"]:
-    from kiosk.training.sample_cache import SHARD_FRAMES, load_shards, make_shards, shards_folder
+def _simulated_samples(count: int, trunks: bool = False) -> dict[str, "Array"]:
+    from kiosk.training.sample_cache import SHARD_FRAMES, Kind, load_shards, make_shards, shards_folder
 
-    shards = range(-(-samples // SHARD_FRAMES))
-    return load_shards(
-        sorted(with_progress(make_shards(shards_folder(), shards, os.cpu_count() or 1), "Simulating", len(shards)))
-    )
+    kind, shards = Kind.TRUNKS if trunks else Kind.FRAMES, range(-(-count // SHARD_FRAMES))
+    made = make_shards(shards_folder(kind), shards, os.cpu_count() or 1, kind)
+    return load_shards(sorted(with_progress(made, "Simulating", len(shards))))
 
 
 def _show_progress(reports: Iterator[tuple[int, float]], total: int) -> None:

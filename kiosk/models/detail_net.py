@@ -1,76 +1,87 @@
-"""The network that reads each `Detail`, and its error, from the trunk's patch and the joints."""
+"""The network that reads each `Detail`, and its error, from the trunk's patch and the joints.
 
-from itertools import pairwise
+It reads the patch a slice at a time along the spine, as one would trace an outline, and then joins the slices.
+"""
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from gcn.training import low_precision
-from kiosk.tracking.detail_reader import CLUES
+from kiosk.tracking.detail_reader import CHEST_FORWARD, CHEST_LEFT, CLUES
 from kiosk.tracking.trunk_patch import TRUNK_PX
 from poses.body.details import Detail
 
 # How much each detail usually differs from 0. The network works in these units.
 SPREADS = torch.tensor([3.0 if detail.name.endswith("CM") else 15.0 for detail in Detail])
 _WIDTH = 256
-_CHANNELS = (24, 48, 72, 96)
-
-
-def _convolution(inputs: int, outputs: int, stride: int = 1) -> nn.Sequential:
-    size = 3 if stride == 1 else 4
-    return nn.Sequential(nn.Conv2d(inputs, outputs, size, stride, 1, bias=False), nn.BatchNorm2d(outputs))
+_SLICE_WIDTH = 112
+_LEVELS = 3
 
 
 class _Level(nn.Module):
-    """Halves the picture. The joints scale and shift its channels, so that it knows which side is the back."""
+    """Joins slices in pairs. The joints scale and shift the result, so that it knows which side is the back."""
 
-    def __init__(self, inputs: int, outputs: int) -> None:
+    def __init__(self, inputs: int, slices: int) -> None:
         super().__init__()
-        self.shrink, self.refine = _convolution(inputs, outputs, 2), _convolution(outputs, outputs)
-        self.steer = nn.Linear(_WIDTH, 2 * outputs)
+        self.join = nn.Sequential(nn.Linear(2 * inputs, _SLICE_WIDTH), nn.LayerNorm(_SLICE_WIDTH))
+        self.places = nn.Parameter(torch.randn(slices, _SLICE_WIDTH) * 0.1)
+        self.steer = nn.Linear(_WIDTH, 2 * _SLICE_WIDTH)
 
-    def forward(self, picture: Tensor, joints: Tensor) -> Tensor:
-        gain, shift = self.steer(joints)[..., None, None].chunk(2, dim=1)
-        picture = torch.addcmul(shift, self.shrink(picture), 1 + gain).relu()
-        return (picture + self.refine(picture)).relu()
+    def forward(self, slices: Tensor, steering: Tensor) -> Tensor:
+        gain, shift = self.steer(steering)[:, None].chunk(2, dim=-1)
+        joined = self.join(slices.reshape(len(slices), len(self.places), -1))
+        return functional.gelu(torch.addcmul(shift + self.places.to(shift.dtype), joined, 1 + gain))
 
 
 def _block() -> nn.Sequential:
-    return nn.Sequential(nn.LayerNorm(_WIDTH), nn.Linear(_WIDTH, 2 * _WIDTH), nn.GELU(), nn.Linear(2 * _WIDTH, _WIDTH))
+    return nn.Sequential(nn.LayerNorm(_WIDTH), nn.Linear(_WIDTH, _WIDTH), nn.GELU(), nn.Linear(_WIDTH, _WIDTH))
 
 
 class DetailNet(nn.Module):
-    places: Tensor
     spreads: Tensor
+    gains: Tensor
+    biases: Tensor
     error_scales: Tensor
 
     def __init__(self) -> None:
         super().__init__()
-        self.read_clues, self.mix_clues = nn.Linear(CLUES, _WIDTH), _block()
-        self.clue_norm = nn.LayerNorm(_WIDTH)
-        self.first = _convolution(5, _CHANNELS[0], 2)
-        self.levels = nn.ModuleList(_Level(*pair) for pair in pairwise(_CHANNELS))
-        self.read_picture = nn.Linear(_CHANNELS[-1] * TRUNK_PX[0] * TRUNK_PX[1] // 4 ** len(_CHANNELS), _WIDTH)
-        self.mix = nn.ModuleList(_block() for _ in range(2))
-        self.head = nn.Linear(_WIDTH, 2 * len(Detail))
-        down, right = (torch.linspace(-1, 1, n) for n in TRUNK_PX)
-        self.register_buffer("places", torch.stack(torch.meshgrid(down, right, indexing="ij")), persistent=False)
+        height, width = TRUNK_PX
+        self.read_clues, self.mix_clues, self.clue_norm = nn.Linear(CLUES, _WIDTH), _block(), nn.LayerNorm(_WIDTH)
+        self.levels = nn.ModuleList(
+            _Level(_SLICE_WIDTH if level else 3 * width, height >> (level + 1)) for level in range(_LEVELS)
+        )
+        self.read_slices = nn.Linear(_SLICE_WIDTH * (height >> _LEVELS), _WIDTH)
+        self.mix = nn.ModuleList(_block() for _ in range(3))
+        self.values, self.errors = nn.Linear(_WIDTH, len(Detail)), nn.Linear(_WIDTH, len(Detail))
+        # Which way the upper and lower back bow, as the camera sees it. That is far easier to learn than the sign.
+        self.bows = nn.Linear(_WIDTH, 2 * 3)
         self.register_buffer("spreads", SPREADS, persistent=False)
+        self.register_buffer("gains", torch.tensor([1.0, 1, 5]).repeat_interleave(width) / 255, persistent=False)
+        self.register_buffer("biases", torch.tensor([-0.3, 0, -2.5]).repeat_interleave(width), persistent=False)
         # Fitted after training, on samples that were kept back.
         self.register_buffer("error_scales", torch.ones(len(Detail)))
 
     def forward(self, picture: Tensor, clues: Tensor) -> tuple[Tensor, Tensor]:
         """Values and errors (batch, details), from `TrunkPatch.picture` and `detail_clues`."""
-        body, holes, nearness = (picture / 255).split(1, dim=1)
-        channels = torch.cat([body, holes, (nearness - 0.5) * 5, body * self.places], dim=1)
+        slices = torch.addcmul(self.biases, picture.transpose(1, 2).flatten(2), self.gains)
         with low_precision(picture.device):
             joints = self.read_clues(clues)
             joints = joints + self.mix_clues(joints)
-            features, steering = self.first(channels).relu(), self.clue_norm(joints) * 0.3
+            steering = self.clue_norm(joints) * 0.3
             for level in self.levels:
-                features = level(features, steering)
-            mixed = joints.float() + self.read_picture(features.flatten(1))
+                slices = level(slices, steering)
+            mixed = joints.float() + self.read_slices(slices.flatten(1))
             for block in self.mix:
                 mixed = mixed + block(mixed)
-        values, log_errors = self.head(mixed).chunk(2, dim=1)
-        return values * self.spreads, (log_errors - 1).clamp(-3, 2).exp() * self.spreads * self.error_scales
+        values, bows = self.values(mixed), self.bows(mixed).unflatten(1, (2, 3))
+        forward = values[:, Detail.UPPER_BACK_FORWARD_DEG : Detail.HEAD_FORWARD_DEG]
+        left = values[:, Detail.UPPER_BACK_LEFT_DEG : Detail.HEAD_LEFT_DEG]
+        forward, left = (
+            halves + (bows * clues[:, None, axis]).sum(dim=-1)
+            for halves, axis in ((forward, CHEST_FORWARD), (left, CHEST_LEFT))
+        )
+        nod = values[:, Detail.HEAD_FORWARD_DEG, None]
+        parts = [forward.sum(1, True), forward, nod, left.sum(1, True), left, values[:, Detail.HEAD_LEFT_DEG :]]
+        errors = (self.errors(mixed) - 1).clamp(-3, 2).exp() * self.error_scales
+        return torch.cat(parts, dim=1) * self.spreads, errors * self.spreads

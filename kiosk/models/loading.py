@@ -13,6 +13,7 @@ from kiosk.models.download import fetch_landmarker
 from kiosk.models.weights_file import read_weights
 from kiosk.system.onnx_runtime import open_session
 from kiosk.tracking.landmarker import Landmarker
+from kiosk.tracking.tracker import TrackingNetworks
 
 
 @functools.cache
@@ -29,6 +30,10 @@ def detail_net() -> Network:
     return _load(DETAILS)
 
 
+def tracking_networks() -> TrackingNetworks:
+    return TrackingNetworks(landmarker(), body_fit(), detail_net())
+
+
 def resgcn() -> Network:
     return _load(RESGCN)
 
@@ -39,7 +44,7 @@ def phase_labeller() -> Network:
 
 def load_all() -> None:
     """Load every network now, so that no frame waits for one, and a failure is reported once."""
-    for load in (body_fit, resgcn, phase_labeller, landmarker):
+    for load in (body_fit, detail_net, resgcn, phase_labeller, landmarker):
         load()
 
 

@@ -12,10 +12,10 @@ from scipy.spatial.transform import Rotation
 from kiosk.capture.frame import Depth, Frame
 from kiosk.capture.lens import Calibration, Lens
 from kiosk.capture.mounting import CAMERA_HEIGHT_M, MAT_DISTANCE_M
-from kiosk.simulation.depth_damage import Ranges, edges
+from kiosk.simulation.depth_damage import EDGE_LOSS, Ranges, edges, surface_loss
 from kiosk.simulation.mesh import Hits, Mesh, Surface
 from kiosk.simulation.room import Room
-from poses.body.geometry import UP, dot, length, unit
+from poses.body.geometry import UP, length
 from poses.body.skeleton import Array
 
 # Numbers of our own choosing, of the size that a factory calibration has in 720p and NFOV unbinned.
@@ -146,11 +146,10 @@ class Camera:
         loss = np.zeros_like(z_m)
         for mesh in self._with_reflections(people):
             pixels, hits = self._depth.draw(mesh, z_m)
-            facing = abs(dot(hits.blend(mesh.normals), unit(self._depth.rays[pixels])))
-            loss[pixels] = np.maximum(hits.blend(mesh.absorbs), (1 - facing / 0.25) * min(self._noise, 1))
+            loss[pixels] = surface_loss(mesh, hits, self._depth.rays[pixels], self._noise)
             surfaces[pixels] = mesh.surfaces[hits.corners[:, 0]]
         z_m, loss = z_m.reshape(self._unlit.shape), loss.reshape(self._unlit.shape)
-        loss = np.maximum(loss, edges(z_m, 2) * np.float32(min(0.5 * self._noise, 0.9))) + np.float32(
+        loss = np.maximum(loss, edges(z_m, 2) * np.float32(min(EDGE_LOSS * self._noise, 0.9))) + np.float32(
             0.005 * self._noise
         )
         loss[self._unlit | (z_m > _DEPTH_RANGE_M)] = 1

@@ -8,11 +8,16 @@ from typing import Self
 import cv2
 import numpy as np
 
-from kiosk.simulation.mesh import Surface
+from kiosk.simulation.mesh import Hits, Mesh, Surface
+from poses.body.geometry import dot, unit
 from poses.body.skeleton import Array
 
 # A pixel whose neighbours differ by more than this mixes two surfaces.
 EDGE_M = 0.12
+# The chance that such a pixel is lost.
+EDGE_LOSS = 0.5
+# A surface that faces the camera less than this, as a cosine, begins to return too little light.
+_GRAZING = 0.25
 
 
 class Damage(StrEnum):
@@ -43,6 +48,12 @@ class Ranges:
         for damage in (each for each in Damage if each in strengths):
             z_m, loss = _damaged(damage, strengths[damage], z_m, loss, self.surfaces, rng)
         return replace(self, z_m=z_m.astype(np.float32), loss=loss)
+
+
+def surface_loss(mesh: Mesh, hits: Hits, rays: Array, noise: float = 1.0) -> Array:
+    """The chance that each of `hits` is lost, since it is dark or its ray meets it at a glancing angle."""
+    facing = abs(dot(hits.blend(mesh.normals), unit(rays)))
+    return np.maximum(hits.blend(mesh.absorbs), (1 - facing / _GRAZING) * min(noise, 1))
 
 
 def edges(z_m: Array, width_px: int) -> Array:

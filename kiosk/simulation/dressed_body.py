@@ -49,8 +49,14 @@ class DressedBody:
         drape = _loosen(body, surfaces, rng) if loose else None
         locks = (surfaces == Surface.HAIR) & ~hair
         colours[locks], absorbs[locks] = colours[hair][0], absorbs[hair][0]
-        dressed, colours, absorbs = (array.astype(np.float32) for array in (dressed, colours.clip(0, 1), absorbs))
-        return cls(body, dressed, colours, absorbs, surfaces, drape)
+        return cls(
+            body,
+            dressed.astype(np.float32),
+            colours.clip(0, 1).astype(np.float32),
+            absorbs.astype(np.float32),
+            surfaces,
+            drape,
+        )
 
     def mesh(self, posture: Posture) -> Mesh:
         vertices = self.body.skin(posture, self.dressed)

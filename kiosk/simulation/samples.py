@@ -19,7 +19,7 @@ from kiosk.tracking.crop import Crop
 from kiosk.tracking.depth_patch import cut_patch
 from kiosk.tracking.ground import Ground
 from kiosk.tracking.landmarker import Landmarker, Landmarks
-from kiosk.tracking.trunk_patch import trunk_from_depth, trunk_from_outline
+from kiosk.tracking.trunk_patch import trunk_from_depth
 from poses.body.geometry import length, unit
 from poses.body.skeleton import Array, Joint
 
@@ -105,7 +105,7 @@ def _samples(
     level = Ground.level(camera.calibration, camera.up, position[1])
     landmarks = _follow(landmarker, camera.colour(meshes), level.to_colour_pixels(level.to_room(in_depth_frame)), rng)
     in_colour = detection_in_colour(landmarks, 0)
-    outline = trunk_from_outline(in_colour.skeleton.joints, in_colour.pixels, landmarks.outline)
+    outline = in_colour.cut_trunk()
     shared = {
         "seen": camera.sees(meshes, joints)[Joint.HEAD :],
         "details": posture.details(body).astype(np.float32),

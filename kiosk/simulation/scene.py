@@ -95,6 +95,7 @@ class Scene:
         passer_by: bool = False,
         drop_share: float = 0.0,
         loose_clothes: bool = False,
+        damage: Mapping[Damage, float] | None = None,
     ) -> Self:
         """A scene in which a random member holds each attempt in turn.
 
@@ -114,7 +115,8 @@ class Scene:
         if move_s:
             performance.move(upright, move_s, Phase.LEAVING)
         passing = PasserBy.random(rng) if passer_by else None
-        return cls(member, camera, performance.postures(sway_deg), performance.phases, fps, seed, passing, drop_share)
+        swaying = performance.postures(sway_deg)
+        return cls(member, camera, swaying, performance.phases, fps, seed, passing, drop_share, damage or {})
 
     def truth(self) -> Array:
         """The member's joints in the frame that `track` uses. (frames, joints, 3)."""

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -19,6 +20,7 @@ from kiosk.tracking.posters import Posters, painted_out, painted_over
 from kiosk.tracking.rivals import has_better_place, may_give_way, was_poster
 from kiosk.tracking.search import PERSON_QUALITY, UNCERTAIN_QUALITY, most_prominent, search, whole
 from kiosk.tracking.snapshot import Snapshot
+from kiosk.tracking.trunk_patch import trunk_from_outline
 from poses.body.geometry import length
 from poses.body.skeleton import Array, Joint, Skeleton, add_midline
 
@@ -63,13 +65,9 @@ def skeleton_from_colour(landmarks: Landmarks, time_s: float) -> Skeleton:
 
 
 def detection_in_colour(landmarks: Landmarks, time_s: float, same_person: bool = False) -> Detection:
-    return Detection(
-        skeleton_from_colour(landmarks, time_s),
-        add_midline(landmarks.pixels),
-        landmarks.next_crop,
-        landmarks.quality,
-        same_person,
-    )
+    skeleton, pixels = skeleton_from_colour(landmarks, time_s), add_midline(landmarks.pixels)
+    cut_trunk = partial(trunk_from_outline, skeleton.joints, pixels, landmarks.outline)
+    return Detection(skeleton, pixels, landmarks.next_crop, landmarks.quality, same_person, cut_trunk)
 
 
 class _Found(NamedTuple):

@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from gcn.recogniser import Network
 from kiosk.capture.frame import Depth, Frame
+from kiosk.tracking.colour_follower import detection_in_colour
 from kiosk.tracking.crop import Crop
-from kiosk.tracking.depth_patch import cut_patch, sample_mm
+from kiosk.tracking.depth_patch import Patch, cut_patch, sample_mm
 from kiosk.tracking.follower import Detection
 from kiosk.tracking.ground import Ground
 from kiosk.tracking.landmarker import Landmarker, Landmarks
 from kiosk.tracking.mat import in_zone, occupied_regions, off_mat_m
-from kiosk.tracking.search import UNCERTAIN_QUALITY, search, whole
+from kiosk.tracking.search import PERSON_QUALITY, UNCERTAIN_QUALITY, search, whole
+from kiosk.tracking.trunk_patch import TrunkPatch, trunk_from_depth
 from poses.body.geometry import length
 from poses.body.skeleton import ON_LIMB, SEEN_CONFIDENCE, Array, Joint, Skeleton, confidence_from_error
 
@@ -54,7 +57,8 @@ class DepthFollower:
     def find(self, frame: Frame, picture: Array, last: Detection | None, turns: Sequence[int]) -> Detection | None:
         ground, image_mm = self._scene(frame)
         for region in [*occupied_regions(ground, image_mm)[:_REGIONS_TRIED], None]:
-            tried = sorted(turn for turn in turns if region or turn == 0)
+            # Black clothes leave no region. Only a full search spends the other turns on the whole picture.
+            tried = sorted(turn for turn in turns if region or turn == 0 or len(turns) > 1)
             candidates = search(self._landmarker, picture, region or whole(picture), tried)
             fits = [found for landmarks in candidates if (found := self._fit(frame, landmarks, None))]
             if fits:
@@ -86,6 +90,8 @@ class DepthFollower:
     def _scene(self, frame: Frame) -> tuple[Ground, Array]:
         depth = frame.depth
         assert isinstance(depth, Depth) and depth.image_mm is not None
+        if self._ground and self._ground.calibration is not depth.calibration:  # staff have switched cameras
+            self._ground = self._unblocked_mm = None
         if self._ground is None or frame.time_s - self._grounded_s >= _GROUND_EVERY_S:
             ground = Ground.from_depth(depth, depth.image_mm)
             # Someone close to the camera can hide the floor for a while.
@@ -100,26 +106,54 @@ class DepthFollower:
         patch = cut_patch(landmarks, image_mm, ground, expected_m)
         if patch is None:
             return None
+        skeleton = self._skeleton(frame.time_s, patch, image_mm, ground)
+        if skeleton and skeleton.has_depth:
+            found = _detection_with_depth(skeleton, landmarks, image_mm, ground)
+            if last is None or frame.time_s == self._grounded_s:
+                self._unblocked_mm = image_mm.copy()
+        elif landmarks.quality >= (PERSON_QUALITY if skeleton else UNCERTAIN_QUALITY) and (skeleton or last):
+            # Colour has the member, so the depth is at fault. Under a newcomer, depth that shows nobody is a poster.
+            found = _detection_without_depth(landmarks, frame.time_s, patch, ground)
+        else:
+            return None
+        if not in_zone(found.skeleton.joints[Joint.HEAD :].mean(axis=0)):
+            return None
+        skeleton = replace(found.skeleton, knows_up=ground.knows_up)
+        is_same = last is not None and _could_be_same_person(last.skeleton, skeleton)
+        return replace(found, skeleton=skeleton, same_person=is_same)
+
+    def _skeleton(self, time_s: float, patch: Patch, image_mm: Array, ground: Ground) -> Skeleton | None:
+        """The body fit's answer, unless that is nobody."""
         inputs = (array[None] for array in (patch.z_mm / 1000, patch.clues, patch.scene))
         stages, error_m, seen_logit, person_logit = self._body_fit(*inputs)
-        points = patch.to_room(stages[-1, 0])
-        skeleton = skeleton_from_fit(frame.time_s, points, error_m[0], seen_logit[0])
-        if person_logit < 0 or skeleton.confidence.mean() < _LOST_CONFIDENCE or not in_zone(points.mean(axis=0)):
+        skeleton = skeleton_from_fit(time_s, patch.to_room(stages[-1, 0]), error_m[0], seen_logit[0])
+        if person_logit < 0:
             return None
-        if last is None or frame.time_s == self._grounded_s:
-            self._unblocked_mm = image_mm.copy()
-        under_m = sample_mm(image_mm, ground.calibration.depth, ground.to_depth_frame(skeleton.joints))
-        skeleton = replace(skeleton, measured=skeleton.measured & (under_m > 0), knows_up=ground.knows_up)
-        pixels = ground.to_colour_pixels(skeleton.joints)
-        agrees = length(pixels[Joint.HEAD :] - landmarks.pixels).mean() < _AGREEMENT_SHARE * landmarks.next_crop.side
-        crop = landmarks.next_crop if agrees else Crop.around_joints(pixels)
-        return Detection(
-            skeleton,
-            pixels,
-            crop,
-            landmarks.quality,
-            last is not None and _could_be_same_person(last.skeleton, skeleton),
-        )
+        under_mm = sample_mm(image_mm, ground.calibration.depth, ground.to_depth_frame(skeleton.joints))
+        skeleton = replace(skeleton, measured=skeleton.measured & (under_mm > 0))
+        return None if skeleton.has_depth and skeleton.confidence.mean() < _LOST_CONFIDENCE else skeleton
+
+
+def _detection_with_depth(skeleton: Skeleton, landmarks: Landmarks, image_mm: Array, ground: Ground) -> Detection:
+    pixels = ground.to_colour_pixels(skeleton.joints)
+    agrees = length(pixels[Joint.HEAD :] - landmarks.pixels).mean() < _AGREEMENT_SHARE * landmarks.next_crop.side
+    crop = landmarks.next_crop if agrees else Crop.around_joints(pixels)
+    cut_trunk = partial(trunk_from_depth, skeleton.joints, image_mm, ground)
+    return Detection(skeleton, pixels, crop, landmarks.quality, False, cut_trunk)
+
+
+def _detection_without_depth(landmarks: Landmarks, time_s: float, patch: Patch, ground: Ground) -> Detection:
+    """The skeleton that colour alone gives, levelled, and put in the room where `patch` is."""
+    found, turn = detection_in_colour(landmarks, time_s), ground.room_from_colour * [1, -1, -1]
+    shift = patch.to_room(np.append(patch.clues[:, :2].mean(axis=0), 0))
+    shift -= turn @ found.skeleton.joints[Joint.HEAD :].mean(axis=0)
+
+    def cut_trunk() -> TrunkPatch:
+        trunk = found.cut_trunk()
+        return replace(trunk, axes=turn @ trunk.axes, origin=turn @ trunk.origin + shift)
+
+    skeleton = replace(found.skeleton, joints=found.skeleton.joints @ turn.T + shift)
+    return replace(found, skeleton=skeleton, cut_trunk=cut_trunk)
 
 
 def confidence_of_fit(error_m: Array, seen_logit: Array) -> Array:

@@ -60,11 +60,11 @@ def cut_patch(landmarks: Landmarks, image_mm: Array, ground: Ground, expected_m:
         # The lenses are so close that any distance near the truth lines the pictures up within a centimetre.
         return (directions * distance_m - calibration.offset_m) @ calibration.colour_from_depth
 
-    by_size_m = np.linalg.norm(landmarks.shape_m[:, :2].std(axis=0)) / max(np.linalg.norm(directions.std(axis=0)), 0.01)
-    joints = add_midline(in_depth_frame(expected_m or float(by_size_m)))
+    by_size_m = float(length(landmarks.shape_m[:, :2].std(axis=0)) / length(directions.std(axis=0)).clip(min=0.01))
+    joints = add_midline(in_depth_frame(expected_m or by_size_m))
     probes = (joints[_BONES] * _ALONG_BONE + joints[PARENTS[_BONES]] * (1 - _ALONG_BONE)).reshape(-1, 3)
     ranges_m = sample_mm(image_mm, calibration.depth, probes) / 1000 * length(probes) / probes[:, 2]
-    if (distance_m := _distance_m(ranges_m, expected_m, float(by_size_m))) is None:
+    if (distance_m := _distance_m(ranges_m, expected_m, by_size_m)) is None:
         return None
 
     points = unit(in_depth_frame(distance_m) @ ground.room_from_depth.T)

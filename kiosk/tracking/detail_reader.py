@@ -12,6 +12,9 @@ from poses.body.geometry import feet_out_deg, frame_from, head_angles_deg, lengt
 from poses.body.skeleton import Array, Joint, Skeleton
 
 CLUES = 101
+# Where the chest's own directions are among them.
+CHEST_LEFT = slice(10, 13)
+CHEST_FORWARD = slice(13, 16)
 # A body is read at most this often, since a reading costs about half as much as finding the joints.
 _SOONEST_S = 0.28
 # One that has stayed where it was is still read this often, since a back can round while the joints stay.
@@ -66,6 +69,9 @@ class DetailReader:
     def __init__(self, network: Network) -> None:
         self._network = network
         self._read: Skeleton | None = None
+
+    def forget(self) -> None:
+        self._read = None
 
     def __call__(self, skeleton: Skeleton, cut_trunk: Callable[[], TrunkPatch]) -> Skeleton:
         if self._read is None or _is_stale(self._read, skeleton):

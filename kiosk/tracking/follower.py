@@ -1,12 +1,13 @@
 """The interface through which the tracker follows one member, in colour alone or with depth."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from kiosk.capture.frame import Frame
 from kiosk.tracking.crop import Crop
 from kiosk.tracking.person import Person
+from kiosk.tracking.trunk_patch import TrunkPatch
 from poses.body.skeleton import Array, Skeleton
 
 
@@ -17,6 +18,7 @@ class Detection:
     next_crop: Crop
     quality: float  # of the colour network's landmarks
     same_person: bool  # as the one found before
+    cut_trunk: Callable[[], TrunkPatch]  # it takes a few milliseconds, so it waits until details are due
     person: Person | None = None  # who it is, where that is told by colour alone
     replaces_poster: bool = False  # whoever was followed before has turned out to be a picture
 

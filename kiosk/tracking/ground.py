@@ -21,6 +21,9 @@ _FLOOR_THICKNESS_M = 0.03
 # With no IMU, the floor is sought within this of the camera's own level.
 _MAX_TILT_DEG = 30.0
 _PLANE_TRIES = 300
+# A plane is no floor when points this far under it number over this share of its own.
+_UNDER_FLOOR_M = 0.15
+_UNDER_FLOOR_SHARE = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,4 +119,7 @@ def _floor_normal(points: Array, nominal_up: Array, enough: float) -> Array | No
     if len(floor) < enough / 2:
         return None
     normal = np.linalg.svd(floor - floor.mean(axis=0), full_matrices=False)[2][-1]
-    return normal * np.sign(normal @ nominal_up)
+    normal *= np.sign(normal @ nominal_up)
+    # A plane through a sofa has much of the room under it. Only reflections lie under a floor.
+    under = (below - floor.mean(axis=0)) @ normal < -_UNDER_FLOOR_M
+    return normal if under.sum() < _UNDER_FLOOR_SHARE * len(floor) else None

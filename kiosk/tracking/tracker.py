@@ -12,6 +12,7 @@ from kiosk.capture.frame import Frame, Source
 from kiosk.tracking.change_detector import ChangeDetector
 from kiosk.tracking.colour_follower import ColourFollower, detection_in_colour
 from kiosk.tracking.depth_follower import DepthFollower
+from kiosk.tracking.detail_reader import DetailReader
 from kiosk.tracking.follower import Detection, Follower
 from kiosk.tracking.landmarker import Landmarker
 from kiosk.tracking.search import QUARTER_TURNS, consensus, search_photo
@@ -50,26 +51,39 @@ class TrackedBody:
     replaces_poster: bool = False  # whoever was followed until this frame has turned out to be a picture
 
 
-def track(source: Source, landmarker: Landmarker, body_fit: Network) -> Iterator[tuple[Frame, TrackedBody | None]]:
+@dataclass(frozen=True, eq=False)
+class TrackingNetworks:
+    landmarker: Landmarker
+    body_fit: Network
+    details: Network
+
+
+def track(source: Source, networks: TrackingNetworks) -> Iterator[tuple[Frame, TrackedBody | None]]:
     """Each frame with the member's body in it, or None when nobody is seen."""
-    tracker = partial(_track_photo, landmarker) if source.still else Tracker(landmarker, body_fit)
+    tracker = partial(_track_still, networks) if source.still else Tracker(networks)
     return ((frame, tracker(frame)) for frame in source)
 
 
-def _track_photo(landmarker: Landmarker, frame: Frame) -> TrackedBody | None:
-    assert frame.colour is not None
-    candidates = search_photo(landmarker, frame.colour)
-    if not candidates:
+def _track_still(networks: TrackingNetworks, frame: Frame) -> TrackedBody | None:
+    if (picture := frame.colour) is None:
         return None
-    found = detection_in_colour(consensus(candidates), frame.time_s)
-    return TrackedBody(found.skeleton, found.pixels)
+    if frame.depth and frame.depth.image_mm is not None:
+        found = DepthFollower(networks.landmarker, networks.body_fit).find(frame, picture, None, QUARTER_TURNS)
+    else:
+        candidates = search_photo(networks.landmarker, picture)
+        found = detection_in_colour(consensus(candidates), frame.time_s) if candidates else None
+    if found is None:
+        return None
+    return TrackedBody(DetailReader(networks.details)(found.skeleton, found.cut_trunk), found.pixels)
 
 
 class Tracker:
     """Follows one member through one source's frames."""
 
-    def __init__(self, landmarker: Landmarker, body_fit: Network) -> None:
-        self._in_colour, self._with_depth = ColourFollower(landmarker), DepthFollower(landmarker, body_fit)
+    def __init__(self, networks: TrackingNetworks) -> None:
+        self._in_colour = ColourFollower(networks.landmarker)
+        self._with_depth = DepthFollower(networks.landmarker, networks.body_fit)
+        self._details = DetailReader(networks.details)
         self._follower: Follower = self._in_colour
         self._state, self._schedule, self._smoother = _State.EMPTY, SearchSchedule(), Smoother()
         self._last: Detection | None = None  # None only while the room is empty
@@ -88,7 +102,7 @@ class Tracker:
             return None
         skeleton, order = self._smoother(replace(self._last.skeleton, time_s=now_s))
         if is_whole and self._state is not _State.FOLLOWING:
-            skeleton = replace(skeleton, confidence=skeleton.confidence * 0)
+            skeleton = replace(skeleton, confidence=skeleton.confidence * 0, details=None)
         is_new = self._last.skeleton.time_s == now_s
         return TrackedBody(skeleton, self._last.pixels[order], is_new and self._last.replaces_poster)
 
@@ -139,6 +153,8 @@ class Tracker:
         self._schedule.reset()
         if not found.same_person:
             self._smoother = Smoother()
+            self._details.forget()
+        found = replace(found, skeleton=self._details(found.skeleton, found.cut_trunk))
         self._next_look_s = now_s + max(_can_wait_s(self._last, found) if self._last else 0, _SHORTEST_SKIP_S)
         self._state, self._last, self._seen_s = _State.FOLLOWING, found, now_s
         self._change = ChangeDetector(picture, now_s, found.pixels)

@@ -41,17 +41,24 @@ class TrunkPatch:
 
 
 def trunk_from_depth(joints: Array, image_mm: Array, ground: Ground) -> TrunkPatch:
+    def reaches(rays: Array) -> Array:
+        points = rays @ ground.room_from_depth.astype(np.float32)
+        return sample_mm(image_mm, ground.calibration.depth, points) / (1000 * points[..., 2].clip(min=0.2))
+
+    return trunk_from_rays(joints, ground.camera, reaches, has_floor=ground.floor_m is not None)
+
+
+def trunk_from_rays(joints: Array, camera: Array, reaches: Callable[[Array], Array], has_floor: bool) -> TrunkPatch:
+    """`reaches` gives how many lengths along each ray (h, w, 3) from `camera` a surface is, or 0 for no depth."""
     origin = _origin(joints)
-    axes = _axes(joints, unit(ground.camera - origin))
-    points = _GRID_M @ (axes[:, :2].T @ ground.room_from_depth).astype(np.float32)
-    points += ground.to_depth_frame(origin).astype(np.float32)
-    z_m = sample_mm(image_mm, ground.calibration.depth, points).astype(np.float32) / 1000
-    reach = z_m / points[..., 2].clip(min=0.2)
-    nearer_m = (1 - reach) * np.float32(length(origin - ground.camera))
-    body = (z_m > 0) & (abs(nearer_m) < _BODY_SPAN_M)
-    if ground.floor_m is not None:
-        body &= ground.floor_m + reach * (points @ ground.room_from_depth[1].astype(np.float32)) > _FLOOR_M
-    share, holes, nearness = (_shrunk(each) for each in (body, z_m == 0, nearer_m * body / _BODY_SPAN_M))
+    axes = _axes(joints, unit(camera - origin))
+    rays = _GRID_M @ axes[:, :2].T.astype(np.float32) + (origin - camera).astype(np.float32)
+    reach = reaches(rays)
+    nearer_m = (1 - reach) * length(origin - camera)
+    body = (reach > 0) & (abs(nearer_m) < _BODY_SPAN_M)
+    if has_floor:
+        body &= camera[1] + reach * rays[..., 1] > _FLOOR_M
+    share, holes, nearness = (_shrunk(each) for each in (body, reach == 0, nearer_m * body / _BODY_SPAN_M))
     return TrunkPatch(_as_bytes(share, holes, 0.5 + nearness / share.clip(min=0.1) / 2), axes, origin, True)
 
 

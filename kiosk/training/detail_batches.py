@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Self
 
+import cv2
 import numpy as np
 import torch
 from scipy.spatial.transform import Rotation
 from torch import Tensor
-from torch.nn import functional
 
 from kiosk.models.detail_net import SPREADS, DetailNet
 from kiosk.tracking.detail_reader import detail_clues
@@ -21,7 +21,10 @@ _USABLE_QUALITY = 0.35
 # Real people's landmarks sit elsewhere on them than simulated ones' do, by about this much: across, and in z.
 _COLOUR_NOISE_M = np.array([0.014, 0.014, 0.04])
 _DEPTH_NOISE_M = np.full(3, 0.007)
-_HALF_PATCH_M = np.array(TRUNK_PX[::-1]) * PIXEL_M / 2
+# Patches from depth that are shown as outlines, since those are few.
+_FLATTENED_SHARE = 0.17
+_NO_NEARNESS = 128
+_CENTRE_PX = (np.array(TRUNK_PX[::-1]) - 1) / 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +48,7 @@ class DetailExamples:
     @classmethod
     def from_outlines(cls, samples: Mapping[str, Array]) -> Self:
         outlines = samples["outline"]
-        pictures = np.stack([outlines, np.zeros_like(outlines), np.full_like(outlines, 128)], axis=1)
+        pictures = np.stack([outlines, np.zeros_like(outlines), np.full_like(outlines, _NO_NEARNESS)], axis=1)
         every = cls._framed(
             pictures,
             samples["outline_frame"],
@@ -55,6 +58,13 @@ class DetailExamples:
             samples["details"],
         )
         return every[samples["present"] & (samples["damage"] == "") & (samples["quality"] > _USABLE_QUALITY)]
+
+    @classmethod
+    def from_casts(cls, casts: Mapping[str, Array], misses: Array, confidence: Array) -> Self:
+        """Cast patches, whose true joints are each given one of the body fit's `misses`, with its confidence."""
+        rows = np.random.default_rng(0).integers(len(misses), size=len(casts["joints"]))
+        joints, has_depth = casts["joints"] + misses[rows], np.ones(len(rows), bool)
+        return cls(casts["trunk"], joints, confidence[rows], casts["up"], has_depth, casts["details"])
 
     @classmethod
     def _framed(
@@ -85,6 +95,7 @@ class DetailExamples:
 def detail_loss(examples: DetailExamples, model: DetailNet, size: int) -> Tensor:
     rng = np.random.default_rng(int(torch.randint(2**62, ())))
     batch = _mirrored(examples[rng.integers(len(examples), size=size)], rng.random(size) < 0.5)
+    _flatten(batch, batch.has_depth & (rng.random(size) < _FLATTENED_SHARE), rng)
     pictures, joints, up = _reframed(batch, rng)
     noise_m = np.where(batch.has_depth[:, None, None], _DEPTH_NOISE_M, _COLOUR_NOISE_M) * rng.uniform(
         0, 1.6, (size, 1, 1)
@@ -108,16 +119,25 @@ def _mirrored(batch: DetailExamples, rows: Array) -> DetailExamples:
     return batch
 
 
+def _flatten(batch: DetailExamples, rows: Array, rng: np.random.Generator) -> None:
+    """Take the depth out of some rows of a batch, in place, and make their joints as rough as colour's."""
+    body, holes, _ = batch.pictures.swapaxes(0, 1)
+    rows = rows & (holes.sum(axis=(1, 2)) < 0.3 * body.sum(axis=(1, 2)))
+    batch.pictures[rows, 1], batch.pictures[rows, 2], batch.has_depth[rows] = 0, _NO_NEARNESS, False
+    batch.joints[rows] += rng.normal(size=batch.joints[rows].shape) * _COLOUR_NOISE_M * 1.5
+
+
 def _reframed(batch: DetailExamples, rng: np.random.Generator) -> tuple[Tensor, Array, Array]:
     """The pictures, joints and up in a patch that is cut with another turn, centre and scale."""
     size = len(batch)
     turns = Rotation.from_rotvec(rng.normal(0, [0, 0, 0.06], (size, 3))).as_matrix()
     shifts_m, scales = rng.normal(0, [0.015, 0.015, 0], (size, 1, 3)), np.exp(rng.normal(0, 0.045, (size, 1, 1)))
-    to_grid = np.array([1, -1]) / _HALF_PATCH_M
-    affine = (
-        np.concatenate([turns[:, :2, :2] * scales / to_grid, shifts_m[..., :2].swapaxes(1, 2)], 2) * to_grid[:, None]
-    )
-    grid = functional.affine_grid(torch.tensor(affine, dtype=torch.float32), [size, 3, *TRUNK_PX], align_corners=False)
-    pictures = torch.from_numpy(batch.pictures).float()
-    pictures = functional.grid_sample(pictures, grid, padding_mode="border", align_corners=False)
-    return pictures, (batch.joints - shifts_m) @ turns / scales, (batch.up[:, None] @ turns)[:, 0]
+    linear = turns[:, :2, :2].swapaxes(1, 2) * scales  # the picture's y is down
+    offsets = _CENTRE_PX - linear @ _CENTRE_PX + shifts_m[:, 0, :2] * [1, -1] / PIXEL_M
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    pictures = [
+        cv2.warpAffine(cv2.merge(picture), affine, TRUNK_PX[::-1], None, flags, cv2.BORDER_REPLICATE)
+        for picture, affine in zip(batch.pictures, np.dstack([linear, offsets]), strict=True)
+    ]
+    as_tensor = torch.from_numpy(np.stack(pictures)).permute(0, 3, 1, 2).float()
+    return as_tensor, (batch.joints - shifts_m) @ turns / scales, (batch.up[:, None] @ turns)[:, 0]

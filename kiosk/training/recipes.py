@@ -28,14 +28,14 @@ from poses.families import FAMILIES
 
 BODY_FIT = Schedule(steps=27_000, batch=512, rate=2e-3)
 RESGCN = Schedule(steps=1_500, batch=256, rate=4e-3, weight_decay=0.1)
-DETAILS = Schedule(steps=12_000, batch=128, rate=3e-3, weight_decay=0.1)
+DETAILS = Schedule(steps=45_000, batch=128, rate=2e-3, weight_decay=0.1)
 PHASES = Schedule(steps=3_000, batch=128, rate=5e-3)
 _PRACTICES = 700
 # One real file in this many is kept out of training, to calibrate the probabilities on.
 _CALIBRATION_EVERY = 12
 _ENOUGH_TO_CALIBRATE = 50
 # Weights that are already trained go on at this share of a recipe's rate.
-FINE_TUNING_RATE_SHARE = 0.35
+FINE_TUNING_RATE_SHARE = 0.2
 # A detail's error is scaled until this share of the misses are within twice it: nine in ten, with some to spare.
 _WITHIN_TWICE = 0.93
 
@@ -74,16 +74,26 @@ def examples_from(samples: Mapping[str, Array]) -> list[Examples]:
     return simulated_examples(samples, fitted(samples)[0])
 
 
-def train_details(samples: Mapping[str, Array], run: Run) -> DetailNet:
-    """Train the detail network, which is small enough for any CPU, and calibrate its errors."""
-    torch.manual_seed(run.seed)
-    sources = [DetailExamples.from_depth(samples, *fitted(samples)), DetailExamples.from_outlines(samples)]
+def detail_examples(samples: Mapping[str, Array], casts: Mapping[str, Array]) -> tuple[DetailExamples, DetailExamples]:
+    """The examples to train on, and those kept back. Only the latter need to come from the real tracker."""
+    joints, confidence = fitted(samples)
+    sources = [DetailExamples.from_depth(samples, joints, confidence), DetailExamples.from_outlines(samples)]
     counts = [len(each) // _CALIBRATION_EVERY + 1 for each in sources]
     kept_back = DetailExamples.joined([each[:count] for each, count in zip(sources, counts, strict=True)])
-    examples = DetailExamples.joined([each[count:] for each, count in zip(sources, counts, strict=True)])
+    misses = (joints @ samples["room_from_view"] - add_midline(samples["truth"])) * [1, -1, -1]
+    usual = samples["present"] & (samples["damage"] == "")
+    trained = [each[count:] for each, count in zip(sources, counts, strict=True)]
+    return DetailExamples.joined(
+        [*trained, DetailExamples.from_casts(casts, misses[usual], confidence[usual])]
+    ), kept_back
+
+
+def train_details(examples: DetailExamples, kept_back: DetailExamples, run: Run) -> DetailNet:
+    """Train the detail network, which is small enough for any CPU, and calibrate its errors."""
+    torch.manual_seed(run.seed)
     model = torch_modules.detail_net() if run.fine_tunes else DetailNet()
     model.error_scales.fill_(1)
-    run.fit(model.to(memory_format=torch.channels_last), partial(detail_loss, examples, model))  # type: ignore[call-overload]
+    run.fit(model, partial(detail_loss, examples, model))
     values, errors = kept_back.read(model)
     model.error_scales *= torch.tensor(np.quantile(abs(values - kept_back.truth) / errors, _WITHIN_TWICE, axis=0) / 2)
     return model

@@ -2,6 +2,8 @@
 
 import multiprocessing
 from collections.abc import Iterator, Mapping, Sequence
+from enum import StrEnum
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -22,15 +24,20 @@ _MADE_BY = (
 )
 
 
-def shards_folder() -> Path:
-    return cache_folder() / f"samples-{digest_of(*_MADE_BY)}"
+class Kind(StrEnum):
+    FRAMES = "samples"  # whole frames, through the real tracker
+    TRUNKS = "trunks"  # trunk patches, cast straight at a body
+
+
+def shards_folder(kind: Kind = Kind.FRAMES) -> Path:
+    return cache_folder() / f"{kind}-{digest_of(*_MADE_BY)}"
 
 
 def shard_paths(folder: Path, numbers: range) -> list[Path]:
     return [folder / f"shard-{number:05}.npz" for number in numbers]
 
 
-def make_shards(folder: Path, numbers: range, workers: int) -> Iterator[Path]:
+def make_shards(folder: Path, numbers: range, workers: int, kind: Kind = Kind.FRAMES) -> Iterator[Path]:
     """Make the missing shards in parallel, and yield each shard's path once it exists."""
     jobs = dict(zip(shard_paths(folder, numbers), numbers, strict=True))
     missing = [job for job in jobs.items() if not job[0].is_file()]
@@ -40,7 +47,7 @@ def make_shards(folder: Path, numbers: range, workers: int) -> Iterator[Path]:
 
         prepare()
         with multiprocessing.get_context("spawn").Pool(workers) as pool:
-            yield from pool.imap_unordered(_make_shard, missing)
+            yield from pool.imap_unordered(partial(_make_shard, kind), missing)
 
 
 def load_shards(paths: Sequence[Path], names: Sequence[str] | None = None) -> dict[str, Array]:
@@ -52,11 +59,13 @@ def load_shards(paths: Sequence[Path], names: Sequence[str] | None = None) -> di
     return {name: np.concatenate([shard[name] for shard in shards]) for name in shards[0]}
 
 
-def _make_shard(job: tuple[Path, int]) -> Path:
+def _make_shard(kind: Kind, job: tuple[Path, int]) -> Path:
     from kiosk.simulation.samples import make_samples
+    from kiosk.simulation.trunk_samples import make_trunk_samples
 
     path, seed = job
-    return save_shard(path, list(make_samples(seed, SHARD_FRAMES)))
+    make = make_samples if kind is Kind.FRAMES else make_trunk_samples
+    return save_shard(path, list(make(seed, SHARD_FRAMES)))
 
 
 def save_shard(path: Path, rows: Sequence[Mapping[str, Array]]) -> Path:

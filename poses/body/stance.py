@@ -35,7 +35,7 @@ _PAIRS = {
     "locks": ("lock", 1),
 }
 # How much people differ in each angle, against a looseness of one.
-_SPREAD = {
+_SPREAD: dict[str, float | tuple[float, ...]] = {
     "pelvis": (1, 0.4, 0.6),
     "spine": (1.3, 0.6, 0.8),
     "head": (2, 1, 2.5),
@@ -84,7 +84,7 @@ class Shape:
         """This shape as one person might do it, with its main angles off by a random amount."""
         return self.offset(
             {
-                key: rng.normal(size=value.shape) * spread * looseness_deg
+                key: rng.normal(size=value.shape) * np.array(spread) * looseness_deg
                 for key, value in self.angles_deg.items()
                 if (spread := _SPREAD.get(key.rpartition("_")[2]))
             }

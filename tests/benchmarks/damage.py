@@ -16,12 +16,14 @@ from held_out import over_rooms, scenes, tracked
 
 from kiosk.cli.options_and_output import print_table
 from kiosk.content.assets import catalogue, error_scales
+from kiosk.content.starters import starter_template
 from kiosk.simulation.demo_clip import write_clip
 from kiosk.simulation.depth_damage import Damage
 from kiosk.simulation.room import furniture_near, prop_beside
 from poses.body.geometry import joint_angles_deg, length
 from poses.body.skeleton import Joint, error_from_confidence, mirror_joints
 from poses.grading.scoring import measure as measure_probes
+from poses.recognition.similarity import with_likely_z
 
 DAMAGE = {"none": [], "outfit": [Damage.LEGGINGS, Damage.TOP]} | {kind.value: [kind] for kind in Damage}
 THINGS = {"props": (prop_beside, 2), "furniture": (furniture_near, 1)}
@@ -45,11 +47,16 @@ def compare(kind, skeletons, attempt, scene):
         misses = skeleton.joints - truth
         misses[:, 1] -= np.median(misses[:, 1]) if kind in ("cut-out", "shiny-floor") else 0
         row["joints"] = (length(misses) / error_from_confidence(skeleton.confidence))[Joint.HEAD :]
-    if attempt.slug in catalogue() and kind != "colour alone":
+    if attempt.slug in catalogue():
         skeleton, truth = (skeleton, truth) if attempt.side == "left" else (skeleton.mirrored(), mirror_joints(truth))
-        probes = {probe.key: probe for probe in catalogue()[attempt.slug].probes}
-        measured = measure_probes(probes.values(), skeleton, error_scales(attempt.slug))
-        row["checks"] = [abs(value - probes[key].value_deg(truth)) / error for key, (value, error) in measured.items()]
+        template = starter_template(attempt.slug)
+        probes = {probe.key: probe for probe in template.pose.probes}
+        measured = measure_probes(probes.values(), with_likely_z(skeleton, template.forms), error_scales(attempt.slug))
+        row["judged"] = [key in measured for key in probes]
+        if kind != "colour alone":  # which knows nothing of these cameras' tilt
+            row["checks"] = [
+                abs(value - probes[key].value_deg(truth)) / error for key, (value, error) in measured.items()
+            ]
     return row
 
 
@@ -85,7 +92,14 @@ def summary(kind, rows):
 
     angles_deg = np.mean([row["angles"] for row in rows if "angles" in row])
     tracked_share = np.mean([row["tracked"] for row in rows])
-    return [kind, f"{tracked_share:.1%}", f"{angles_deg:.1f}°", *map(within_twice, ("joints", "checks", "details"))]
+    judged = [each for row in rows for each in row.get("judged", [])]
+    return [
+        kind,
+        f"{tracked_share:.1%}",
+        f"{angles_deg:.1f}°",
+        f"{np.mean(judged):.0%}" if judged else "",
+        *map(within_twice, ("joints", "checks", "details")),
+    ]
 
 
 def main():
@@ -95,7 +109,7 @@ def main():
     arguments = parser.parse_args()
     rows = over_rooms(measure, arguments.seed, arguments.rounds)
     print_table(
-        ["", "tracked", "angle error", "within twice the forecast: joints", "checks", "details"],
+        ["", "tracked", "angle error", "checks judged", "within twice the forecast: joints", "checks", "details"],
         (
             summary(kind, [row for row in rows if row["kind"] == kind])
             for kind in dict.fromkeys(row["kind"] for row in rows)

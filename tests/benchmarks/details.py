@@ -44,20 +44,32 @@ def measure(job):
 def report(title, rows):
     read = [row for row in rows if "miss" in row]
     miss, error, guess, feet, limbs = (
-        abs(np.array([row[name] for row in read])) for name in ("miss", "error", "guess", "feet", "limbs")
+        np.array([row[name] for row in read]) for name in ("miss", "error", "guess", "feet", "limbs")
     )
     known = error <= MOST_ERROR
+    # The slope of the reading against the truth, each less the pose's own value. A guess from the pose gives 0.
+    followed = (known * guess * (guess - miss)).sum(axis=0) / ((known * guess**2).sum(axis=0) + 1e-9)
+    miss, guess, limbs = abs(miss), abs(guess), abs(limbs)
     print(
         f"\n{title}: {len(read)} of {len(rows)} read. Limb angles {limbs.mean():.1f}°, heel to toe {feet.mean():.1f}°"
     )
     print_table(
-        ["", "miss", "known", "miss when known", "within twice the error", "miss of the pose's own value"],
+        [
+            "",
+            "miss",
+            "known",
+            "miss when known",
+            "share of a bend read",
+            "within twice the error",
+            "miss of the pose's own value",
+        ],
         (
             [
                 detail.name.lower(),
                 f"{miss[:, detail].mean():.1f}",
                 f"{known[:, detail].mean():.0%}",
                 f"{miss[known[:, detail], detail].mean():.1f}" if known[:, detail].any() else "",
+                f"{followed[detail]:.0%}",
                 f"{(miss <= 2 * error)[:, detail].mean():.0%}",
                 f"{guess[:, detail].mean():.1f}",
             ]

@@ -6,7 +6,7 @@ from dataclasses import replace
 import harness
 import numpy as np
 
-from kiosk.models.loading import body_fit, detail_net, landmarker
+from kiosk.models.loading import tracking_networks
 from kiosk.simulation.anny_bank import load_bank
 from kiosk.simulation.attempts import Attempt
 from kiosk.simulation.camera import Camera, Mount
@@ -55,7 +55,7 @@ def scenes(seed, slugs, offsets=faults, loose_share=0.0):
 
 def tracked(frames):
     """Each frame's skeleton, or None."""
-    tracker = Tracker(landmarker(), body_fit(), detail_net())
+    tracker = Tracker(tracking_networks())
     return [body and body.skeleton for body in map(tracker, frames)]
 
 

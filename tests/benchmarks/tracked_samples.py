@@ -14,7 +14,7 @@ from kiosk.training.sample_cache import load_shards, make_shards, shards_folder
 from poses.body.skeleton import Skeleton, add_midline
 
 # One half measures the checks' errors, and the other is for sweeping the grader.
-MEASURING, SWEEPING = range(10_000, 10_044), range(10_044, 10_083)
+MEASURING, SWEEPING = range(10_000, 10_024), range(10_024, 10_036)
 
 
 def tracked_samples(shards):

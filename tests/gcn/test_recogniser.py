@@ -75,5 +75,5 @@ def test_a_new_pose_is_unnamed_until_it_has_a_template(slug, posed, namer):
 @pytest.mark.parametrize("asked", ["tree", "chair", "triangle", "wide-legged-forward-bend"])
 def test_standing_idle_is_not_the_pose_that_was_asked_for(posed, asked):
     namer = make_namer(starter_templates(), asked)
-    for idle in (posed("mountain"), posed("five-pointed-star", variant=2)):
+    for idle in (posed("mountain"), posed("wide-stance")):
         assert match(namer, idle).chance < 0.5

@@ -62,12 +62,13 @@ def test_every_weight_of_an_ablation_is_used(design):
     assert all(each.grad is not None for each in network.parameters())
 
 
-@pytest.mark.parametrize("name", ["resgcn", "phase_labeller", "body_fit"])
+@pytest.mark.parametrize("name", ["resgcn", "phase_labeller", "body_fit", "detail_net"])
 def test_a_shipped_graph_gives_its_torch_modules_answers(name, posed):
     rng = np.random.default_rng(0)
     inputs = {
         "resgcn": [posed("tree").joints + rng.normal(0, 0.02, (1, 8, JOINT_COUNT, 3))],
         "phase_labeller": [rng.normal(size=(1, 24, 35))],
+        "detail_net": [rng.uniform(0, 255, (1, 3, 64, 48)), rng.normal(size=(1, 101))],
         "body_fit": [
             rng.uniform(2, 4, (1, 96, 96)),
             rng.uniform(-0.5, 0.5, (1, 19, 7)),

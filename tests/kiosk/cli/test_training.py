@@ -4,11 +4,15 @@ from PIL import Image
 
 from gcn.resgcn import ResGCN
 from kiosk.errors import KioskError
+from kiosk.models import torch_modules
 from kiosk.models.body_fit import BodyFit
+from kiosk.models.detail_net import DetailNet
 from kiosk.models.torch_modules import load_weights
 from kiosk.simulation.samples import make_samples
+from kiosk.simulation.trunk_samples import make_trunk_samples
 from kiosk.training import sample_cache
 from kiosk.training.labelled_files import list_files
+from kiosk.training.sample_cache import Kind
 
 
 @pytest.fixture
@@ -19,12 +23,18 @@ def folder(leaning_picture, tmp_path):
     return tmp_path
 
 
+@pytest.fixture(scope="module")
+def rendered():
+    return {Kind.FRAMES: list(make_samples(0, 30)), Kind.TRUNKS: list(make_trunk_samples(0, 2))}
+
+
 @pytest.fixture
-def small_shard(tmp_path, monkeypatch):
-    """The cache holds one shard, of real samples but fewer."""
-    monkeypatch.setattr(sample_cache, "shards_folder", lambda: tmp_path)
+def small_shard(rendered, tmp_path, monkeypatch):
+    """The cache holds one shard of each kind, of real samples but fewer."""
+    monkeypatch.setattr(sample_cache, "shards_folder", lambda kind=Kind.FRAMES: tmp_path / kind)
     monkeypatch.setattr(sample_cache, "SHARD_FRAMES", 30)
-    sample_cache.save_shard(sample_cache.shard_paths(tmp_path, range(1))[0], list(make_samples(0, 30)))
+    for kind, rows in rendered.items():
+        sample_cache.save_shard(sample_cache.shard_paths(tmp_path / kind, range(1))[0], rows)
 
 
 def test_evaluate_counts_a_missed_person_as_wrong_and_draws_its_pictures(cli, folder, small_shard):
@@ -44,9 +54,16 @@ def test_training_is_seeded(cli, folder, small_shard, real, samples):
     assert torch.equal(*weights) and weights[0].isfinite().all()
 
 
-def test_the_body_fit_trains(cli, tmp_path, small_shard):
-    cli("train", "--network", "body-fit", "--out", tmp_path, "--samples", 30, "--steps", 2, "--batch", 8)
-    assert all(each.isfinite().all() for each in load_weights(BodyFit(), tmp_path / "body-fit.pt").parameters())
+@pytest.mark.parametrize(("name", "module"), [("body-fit", BodyFit), ("details", DetailNet)])
+def test_the_tracking_networks_train(cli, tmp_path, small_shard, name, module):
+    cli("train", "--network", name, "--out", tmp_path, "--samples", 30, "--steps", 2, "--batch", 8)
+    assert all(each.isfinite().all() for each in load_weights(module(), tmp_path / f"{name}.pt").state_dict().values())
+
+
+def test_fine_tuning_starts_from_the_present_weights(cli, tmp_path, small_shard):
+    cli("train", "--network", "body-fit", "--fine-tune", "--out", tmp_path, "--samples", 30, "--steps", 2, "--batch", 8)
+    change = load_weights(BodyFit(), tmp_path / "body-fit.pt").identities - torch_modules.body_fit().identities
+    assert 0 < change.abs().max() < 0.01
 
 
 def test_an_index_as_a_spreadsheet_saves_it_reads_the_same(folder):

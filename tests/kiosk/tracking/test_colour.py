@@ -5,7 +5,7 @@ import unearth
 from kiosk.capture.frame import Frame
 from kiosk.errors import KioskError
 from kiosk.models import download
-from kiosk.models.loading import landmarker
+from kiosk.models.loading import landmarker, tracking_networks
 from kiosk.tracking.search import consensus, search_photo
 from kiosk.tracking.tracker import Tracker
 from poses.body.skeleton import Joint
@@ -20,7 +20,7 @@ def test_a_body_is_found_whichever_way_up(leaning_picture, quarters):
 
 
 def test_the_skeleton_is_y_up_with_the_members_own_left(leaning_picture):
-    joints = Tracker(landmarker(), None)(Frame(0, leaning_picture)).skeleton.joints
+    joints = Tracker(tracking_networks())(Frame(0, leaning_picture)).skeleton.joints
     assert joints[Joint.HEAD, 1] > joints[Joint.PELVIS, 1] > joints[Joint.LEFT_ANKLE, 1]
     assert 1 < joints[Joint.LEFT_WRIST, 0] - joints[Joint.RIGHT_WRIST, 0] < 1.7
 
@@ -31,7 +31,7 @@ def test_nobody_is_found_in_noise(shape):
 
 
 def test_a_still_picture_is_looked_at_only_now_and_then(leaning_picture, monkeypatch):
-    tracker, looks, locate = Tracker(landmarker(), None), [], landmarker().locate
+    tracker, looks, locate = Tracker(tracking_networks()), [], landmarker().locate
     tracker(Frame(0, leaning_picture))
     monkeypatch.setattr(landmarker(), "locate", lambda *arguments: looks.append(1) or locate(*arguments))
     assert all(tracker(Frame(number / 30, leaning_picture)).skeleton.seen.all() for number in range(1, 61))

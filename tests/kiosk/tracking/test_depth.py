@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from kiosk.capture.sources import open_file
-from kiosk.models.loading import body_fit, landmarker
+from kiosk.models.loading import tracking_networks
 from kiosk.pipeline import skeletons
 from kiosk.simulation.attempts import Attempt
 from kiosk.simulation.camera import Camera, Mount
@@ -38,7 +38,7 @@ def test_a_member_already_in_the_pose_is_placed_in_the_room_from_the_first_frame
 
 def test_the_far_arm_is_marked_hidden_in_profile():
     scene = Scene.staged([Attempt("mountain", turn_deg=-90)], 2, mount=Mount())
-    skeleton = Tracker(landmarker(), body_fit())(next(scene.frames())).skeleton
+    skeleton = Tracker(tracking_networks())(next(scene.frames())).skeleton
     assert skeleton.seen[Joint.LEFT_ELBOW] and skeleton.measured[Joint.LEFT_ELBOW]
     assert not skeleton.seen[Joint.RIGHT_ELBOW] and not skeleton.measured[Joint.RIGHT_ELBOW]
 
@@ -46,7 +46,7 @@ def test_the_far_arm_is_marked_hidden_in_profile():
 def test_a_passer_by_and_a_mirror_do_not_take_over():
     scene, tracker = (
         Scene.staged([Attempt("easy")], 3, hold_s=8, mirror=True, passer_by=True),
-        Tracker(landmarker(), body_fit()),
+        Tracker(tracking_networks()),
     )
     middles = np.array([tracker(frame).skeleton.joints.mean(axis=0) for frame in scene.frames()])
     assert length(middles - scene.truth().mean(axis=1)).max() < 0.15
@@ -55,7 +55,7 @@ def test_a_passer_by_and_a_mirror_do_not_take_over():
 def test_a_member_who_vanishes_is_let_go():
     scene, tracker, rng = (
         Scene.staged([Attempt("tree")], 4),
-        Tracker(landmarker(), body_fit()),
+        Tracker(tracking_networks()),
         np.random.default_rng(0),
     )
     assert tracker(next(scene.frames()))

@@ -13,7 +13,7 @@ from kiosk.coach.events import Named, Notice
 from kiosk.coach.practice_session import Practice
 from kiosk.coach.sentence_names import Line
 from kiosk.content.starters import starter_template
-from kiosk.models.loading import landmarker
+from kiosk.models.loading import tracking_networks
 from kiosk.pipeline import coach_setup, events, observe
 from kiosk.simulation.attempts import Attempt
 from kiosk.simulation.camera import Mount
@@ -152,7 +152,7 @@ def test_a_member_who_lies_still_for_five_minutes_is_kept(setup, stage):
 
 
 def test_no_picture_of_a_member_stays_in_memory_once_they_have_gone(stage):
-    room, tracker = with_poster(stage.room, stage.standing, -210), Tracker(landmarker(), None)
+    room, tracker = with_poster(stage.room, stage.standing, -210), Tracker(tracking_networks())
     pictures = []
     for time_s in (0, 0.3, 0.6, 0.9):
         picture = put(room, stage.warrior, lean=sway(time_s))
