@@ -1,12 +1,15 @@
 """One seeded, resumable training loop for every network, on CPU or GPU."""
 
+import contextlib
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Protocol
 
 import torch
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 _WARM_UP_SHARE = 0.04
 _REPORT_STEPS = 50
@@ -51,7 +54,7 @@ def train(
     device = next(model.parameters()).device
     on_gpu = device.type == "cuda"
     # On a CPU, plain attention in bfloat16 trains our short sequences a fifth faster than the fused kind.
-    torch.backends.cuda.enable_flash_sdp(on_gpu)
+    attention = contextlib.nullcontext if on_gpu else partial(sdpa_kernel, SDPBackend.MATH)
     torch.backends.cuda.allow_fp16_bf16_reduction_math_sdp(True)
     rate = torch.tensor(0.0, device=device)
     groups = [
@@ -72,7 +75,8 @@ def train(
 
     def step() -> Tensor:
         optimiser.zero_grad()
-        loss = loss_of_batch(schedule.batch)
+        with attention():
+            loss = loss_of_batch(schedule.batch)
         loss.backward()
         nn.utils.clip_grad_norm_(model.parameters(), 1.0)
         optimiser.step()
