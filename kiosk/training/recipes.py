@@ -28,7 +28,7 @@ from poses.families import FAMILIES
 
 BODY_FIT = Schedule(steps=27_000, batch=512, rate=2e-3)
 RESGCN = Schedule(steps=1_500, batch=256, rate=4e-3, weight_decay=0.1)
-DETAILS = Schedule(steps=45_000, batch=128, rate=2e-3, weight_decay=0.1)
+DETAILS = Schedule(steps=32_000, batch=128, rate=2e-3, weight_decay=0.1)
 PHASES = Schedule(steps=3_000, batch=128, rate=5e-3)
 _PRACTICES = 700
 # One real file in this many is kept out of training, to calibrate the probabilities on.

@@ -37,7 +37,7 @@ class Detail(IntEnum):
 DETAIL_TWINS = np.array([*range(Detail.LEFT_SHOULDER_UP_CM), 10, 9, 12, 11])
 DETAIL_MIRROR_SIGNS = np.array([-1 if "_LEFT_" in detail.name else 1 for detail in Detail])
 # With a larger error than this, a reading is mostly a guess from the pose, so it is unknown.
-MOST_ERROR = np.array([12.0, 7.0, 7.5, 11.5, 8.0, 4.2, 4.6, 8.5, 18.0, 2.2, 2.2, 18.0, 18.0])
+MOST_ERROR = np.array([12.0, 7.0, 7.5, 11.5, 8.0, 4.2, 4.6, 8.5, 18.0, 2.2, 2.2, 12.0, 12.0])
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,7 +18,9 @@ from PIL import Image
 from tracked_samples import SWEEPING, tracked_samples
 
 from gcn.recogniser import classify_photo
+from kiosk.capture.frame import Frame
 from kiosk.coach.hold_detector import HoldDetector
+from kiosk.coach.observation import Observation
 from kiosk.content.assets import catalogue, error_scales
 from kiosk.content.starters import starter_templates
 from kiosk.models.loading import resgcn
@@ -90,7 +92,8 @@ class Sweep:
         alike = np.argsort(angle_deg(self.directions[tried.slug], line_directions(joints)).mean(axis=1))[:10]
         truth, tracked = self.samples[tried.slug][self.rng.choice(alike)]
         skeleton = replace(tracked, joints=joints + tracked.joints - truth)
-        return self.coach.photo(skeleton, classify_photo(resgcn(), skeleton)).as_json(), skeleton
+        [hold] = self.coach.see(Observation(Frame(0), skeleton, of_photo=classify_photo(resgcn(), skeleton)))
+        return hold.as_json(), skeleton
 
     def score(self, slugs, height_m=None, repeats=6, **changes):
         holds = [self.hold(attempt(slug, self.rng, **changes), height_m)[0] for slug in slugs for _ in range(repeats)]

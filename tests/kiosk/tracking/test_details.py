@@ -56,6 +56,6 @@ def test_track_prints_each_detail_or_null(cli, leaning_clip):
     assert list(details) == [detail.name.lower() for detail in Detail]
     assert (
         details["back_forward_deg"] is None
-        and details["left_foot_out_deg"]["value"] > 30
+        and details["right_shoulder_up_cm"]["value"] > -2
         and all(each is None or each["error"] > 0 for each in details.values())
     )
