@@ -20,10 +20,6 @@ _ARMS = slice(Segment.LEFT_COLLAR, Segment.LEFT_THIGH)
 _FAULT_TOLERANCE_DEG = 3.0
 
 
-class UnposableFault(KioskError):
-    """The body cannot be given the fault at that size."""
-
-
 @dataclass(frozen=True)
 class Attempt:
     slug: str
@@ -63,7 +59,7 @@ class Attempt:
         past_deg = float(fault.sign * (fault.value_deg(joints) - fault.limit_deg))
         if not abs(past_deg - self.fault_deg) <= _FAULT_TOLERANCE_DEG:
             result = "the check no longer applies" if np.isnan(past_deg) else f"it reaches only {past_deg:.0f}°"
-            raise UnposableFault(
+            raise KioskError(
                 f"The simulator cannot pose {fault.name} in {self.slug} at {self.fault_deg:.0f}° past its limit: "
                 f"{result}. Ask for a smaller fault."
             )

@@ -126,9 +126,9 @@ class DepthFollower:
         """The body fit's answer, unless that is nobody."""
         inputs = (array[None] for array in (patch.z_mm / 1000, patch.clues, patch.scene))
         stages, error_m, seen_logit, person_logit = self._body_fit(*inputs)
-        skeleton = skeleton_from_fit(time_s, patch.to_room(stages[-1, 0]), error_m[0], seen_logit[0])
         if person_logit < 0:
             return None
+        skeleton = skeleton_from_fit(time_s, patch.to_room(stages[-1, 0]), error_m[0], seen_logit[0])
         under_mm = sample_mm(image_mm, ground.calibration.depth, ground.to_depth_frame(skeleton.joints))
         skeleton = replace(skeleton, measured=skeleton.measured & (under_mm > 0))
         return None if skeleton.has_depth and skeleton.confidence.mean() < _LOST_CONFIDENCE else skeleton

@@ -5,7 +5,6 @@
 Seeds under 1000 are for tuning. The docs quote the default.
 """
 
-import argparse
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -63,7 +62,7 @@ def compare(kind, skeletons, attempt, scene):
 def measure(job):
     rows, truths, rng = [], {}, np.random.default_rng(job[0])
     with tempfile.TemporaryDirectory() as folder:
-        for number, (attempt, scene) in enumerate(scenes(*job, loose_share=0.3)):
+        for number, (attempt, scene) in enumerate(scenes(*job)):
             joints = scene.member.joints(scene.postures[0])
             variants = {
                 name: replace(scene, damage=dict.fromkeys(kinds, rng.random())) for name, kinds in DAMAGE.items()
@@ -103,11 +102,7 @@ def summary(kind, rows):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1000)
-    parser.add_argument("--rounds", type=int, default=2, help="bodies for each pose")
-    arguments = parser.parse_args()
-    rows = over_rooms(measure, arguments.seed, arguments.rounds)
+    rows = over_rooms(measure, __doc__, rounds=2)
     print_table(
         ["", "tracked", "angle error", "checks judged", "within twice the forecast: joints", "checks", "details"],
         (

@@ -5,7 +5,6 @@
 Seeds under 1000 are for tuning. The docs quote the default.
 """
 
-import argparse
 from dataclasses import replace
 
 import numpy as np
@@ -16,13 +15,12 @@ from poses.body.details import MOST_ERROR, Detail
 from poses.body.geometry import angle_deg, joint_angles_deg
 from poses.body.skeleton import Joint
 
-LOOSE_SHARE = 0.3
 HEELS, TOES = [Joint.LEFT_HEEL, Joint.RIGHT_HEEL], [Joint.LEFT_TOE, Joint.RIGHT_TOE]
 
 
 def measure(job):
     rows = []
-    for attempt, scene in scenes(*job, loose_share=LOOSE_SHARE):
+    for attempt, scene in scenes(*job):
         body, joints, frames = scene.member.body.proportions, scene.truth()[0], list(scene.frames())
         truth = scene.postures[0].details(body)
         plain = replace(attempt, looseness_deg=0, offsets_deg={}).posture(body, np.random.default_rng(0))
@@ -79,11 +77,7 @@ def report(title, rows):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1000)
-    parser.add_argument("--rounds", type=int, default=6, help="bodies for each pose")
-    arguments = parser.parse_args()
-    rows = over_rooms(measure, arguments.seed, arguments.rounds)
+    rows = over_rooms(measure, __doc__, rounds=6)
     for has_depth in (True, False):
         for loose in (False, True):
             title = f"{'With' if has_depth else 'Without'} depth, in {'loose' if loose else 'fitted'} clothes"

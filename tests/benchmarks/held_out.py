@@ -1,5 +1,6 @@
 """Still scenes of bodies that no network was trained on, in each class pose's advised view."""
 
+import argparse
 import multiprocessing
 from dataclasses import replace
 
@@ -19,6 +20,7 @@ from poses.families import Phase
 # A second's worth, which is long enough for the details to be read twice.
 FRAMES, FPS = 4, 3
 POSES_A_ROOM = 8
+LOOSE_SHARE = 0.3
 
 
 def faults(rng):
@@ -39,15 +41,15 @@ def faults(rng):
     }
 
 
-def scenes(seed, slugs, offsets=faults, loose_share=0.0):
+def scenes(seed, slugs):
     """Yields each pose's attempt and scene, in one room: either side, any range, and within 15° of the advised view."""
     rng = np.random.default_rng([UNSEEN_BANK, seed])
     camera = Camera(Room.random(rng), Mount.random(rng))
     for slug in slugs:
-        member = DressedBody.random(load_bank(UNSEEN_BANK), rng, loose=rng.random() < loose_share)
+        member = DressedBody.random(load_bank(UNSEEN_BANK), rng, loose=rng.random() < LOOSE_SHARE)
         side = "left" if rng.random() < 0.5 else "right"
         attempt = Attempt(slug, side, rng.random(), looseness_deg=3.0, aligned=False, turn_deg=rng.uniform(-15, 15))
-        attempt = replace(attempt, offsets_deg=offsets(rng))
+        attempt = replace(attempt, offsets_deg=faults(rng))
         posture = attempt.posture(member.body.proportions, rng)
         postures = posture.toward(posture, np.zeros(FRAMES))
         yield attempt, Scene(member, camera, postures, [Phase.HOLDING] * FRAMES, FPS, int(rng.integers(10**6)))
@@ -59,8 +61,16 @@ def tracked(frames):
     return [body and body.skeleton for body in map(tracker, frames)]
 
 
-def over_rooms(measure, seed, rounds):
-    """Call `measure((seed, slugs))` for each room's poses, on two cores, and join the lists that it returns."""
+def over_rooms(measure, description, rounds):
+    """Call `measure((seed, slugs))` for each room's poses, on two cores, and join the lists that it returns.
+
+    The command line may choose the seed, and another number of `rounds`.
+    """
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--seed", type=int, default=1000)
+    parser.add_argument("--rounds", type=int, default=rounds, help="bodies for each pose")
+    arguments = parser.parse_args()
+    seed, rounds = arguments.seed, arguments.rounds
     slugs = np.random.default_rng(seed).permutation(harness.CLASS_POSES * rounds).tolist()
     jobs = [(seed * 1000 + start, slugs[start : start + POSES_A_ROOM]) for start in range(0, len(slugs), POSES_A_ROOM)]
     with multiprocessing.get_context("spawn").Pool(2) as pool:
