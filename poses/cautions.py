@@ -5,11 +5,14 @@ from enum import StrEnum
 
 class Caution(StrEnum):
     KNEE = "knee"
+    HIP = "hip"
+    ANKLE = "ankle"
     BACK = "back"
     NECK = "neck"
     SHOULDER = "shoulder"
     WRIST = "wrist"
     PREGNANCY = "pregnancy"
+    SURGERY_OR_BIRTH = "surgery-or-birth"
     BLOOD_PRESSURE = "blood-pressure"
     OSTEOPOROSIS = "osteoporosis"
     GLAUCOMA = "glaucoma"

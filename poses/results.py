@@ -45,6 +45,8 @@ class Hold:
     range_percent: float | None = None  # of the reference's
     steadiness: float | None = None  # from 0 to 100
     seen: bool = True  # false for a step that was timed although the pose was not made out
+    unchecked: tuple[str, ...] = ()  # the checks and parts that could not be judged. The score is for the rest
+    partly_seen: tuple[str, ...] = ()  # which of legs, trunk, arms and head those belong to
 
     @property
     def verdict(self) -> str:
@@ -60,6 +62,7 @@ class Hold:
             "seen": self.seen,
             "score": _tenths(self.score),
             "verdict": self.verdict,
+            "unchecked": list(self.unchecked),
             "parts": {part: _tenths(score) for part, score in self.part_scores.items()},
             "range": _tenths(self.range_percent),
             "steadiness": _tenths(self.steadiness),
@@ -70,6 +73,7 @@ class Hold:
                     "time": round(cue.time_s, 2),
                     "check": cue.check,
                     "text": cue.text,
+                    "joints": [joint.name.lower() for joint in cue.joints],
                     "measured": round(cue.measured_deg, 1),
                     "target": round(cue.target_deg, 1),
                     "limit": round(cue.limit_deg, 1),

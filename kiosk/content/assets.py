@@ -22,8 +22,9 @@ def stances() -> dict[str, Stance]:
 
 @functools.cache
 def catalogue() -> dict[str, Pose]:
+    checks = _read("checks.toml")
     return {
-        slug: Pose.from_table(slug, {"family": stances()[slug].family, **table})
+        slug: Pose.from_table(slug, {"family": stances()[slug].family, "checks": checks.get(slug, ()), **table})
         for slug, table in _read("catalogue.toml").items()
     }
 

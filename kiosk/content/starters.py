@@ -15,7 +15,7 @@ _SAME_BODY_M = 0.005
 
 def starters_digest() -> str:
     """A hash of everything that the starters are made from, to tell when they may have changed."""
-    return digest_of(ASSETS / "catalogue.toml", ASSETS / "stances.toml", "poses")
+    return digest_of(ASSETS / "catalogue.toml", ASSETS / "checks.toml", ASSETS / "stances.toml", "poses")
 
 
 @functools.cache

@@ -20,7 +20,7 @@ _MADE_BY = (
     "kiosk/models",
     "poses",
     ASSETS / "stances.toml",
-    ASSETS / "catalogue.toml",
+    ASSETS / "checks.toml",
 )
 
 

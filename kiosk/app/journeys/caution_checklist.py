@@ -11,11 +11,14 @@ from poses.cautions import Caution
 
 LABELS = {
     Caution.KNEE: "Knees",
+    Caution.HIP: "Hips",
+    Caution.ANKLE: "Ankles",
     Caution.BACK: "Lower back",
     Caution.NECK: "Neck",
     Caution.SHOULDER: "Shoulders",
     Caution.WRIST: "Wrists",
     Caution.PREGNANCY: "Pregnancy",
+    Caution.SURGERY_OR_BIRTH: "Recent surgery or birth",
     Caution.BLOOD_PRESSURE: "Blood pressure",
     Caution.OSTEOPOROSIS: "Osteoporosis",
     Caution.GLAUCOMA: "Glaucoma",
