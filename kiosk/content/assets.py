@@ -17,7 +17,8 @@ def _read(name: str) -> dict[str, Any]:
 
 @functools.cache
 def stances() -> dict[str, Stance]:
-    return {slug: Stance.from_table(slug, table) for slug, table in _read("stances.toml").items()}
+    tables = _read("stances.toml")
+    return {slug: Stance.from_table(slug, table, tables) for slug, table in tables.items()}
 
 
 @functools.cache

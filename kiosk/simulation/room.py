@@ -1,5 +1,6 @@
 """A studio: floor, mat, walls, furniture and perhaps a mirror. The mat's centre is the origin."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from kiosk.simulation.mesh import Mesh, box
 from poses.body.geometry import unit
+from poses.body.props import Prop, PropKind, prop_boxes
 from poses.body.skeleton import Array
 
 _CEILING_M = 3.2
@@ -85,6 +87,17 @@ class Room:
         return reach.astype(np.float32), (self.colours[np.where(mat, 2, 1 - floor)] * gain[..., None]).astype(
             np.float32
         )
+
+
+def prop_meshes(props: Iterable[Prop], joints: Array, rng: np.random.Generator) -> list[Mesh]:
+    """The props that a member with these joints rests on, each kind in a random colour."""
+    colours = {kind: rng.uniform(0.1, 0.9, 3) for kind in PropKind}
+    meshes = []
+    for piece in prop_boxes(props, joints):
+        upright = box(-piece.size / 2, piece.size / 2, colours[piece.kind])
+        vertices = (upright.vertices @ piece.axes.T + piece.centre).astype(np.float32)
+        meshes.append(replace(upright, vertices=vertices, normals=upright.normals @ piece.axes.T))
+    return meshes
 
 
 def prop_beside(joints: Array, rng: np.random.Generator) -> Mesh:

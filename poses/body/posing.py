@@ -1,4 +1,4 @@
-"""Puts a body of any proportions in a shape: limbs as near their angles as the floor and the joints allow."""
+"""Puts a body of any proportions in a shape: limbs as near their angles as floor, props and joints allow."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from poses.body.geometry import UP, angle_deg, frame_from, length, unit
+from poses.body.props import resting_heights_m, resting_joints
 from poses.body.rig import SEGMENT_COUNT, Posture, Proportions, Segment, clearances_m, joints_of
 from poses.body.skeleton import Array, Joint
 from poses.body.stance import Shape
@@ -196,10 +197,9 @@ def _residuals(
         pointing = rotations[:, [limb.upper, limb.upper + 2]] @ limb.rest
         parts.append((pointing - directions[limb.key]).reshape(len(joints), -1))
         parts.append(_HINGE_WEIGHT * np.minimum(posture.turns[:, limb.upper + 2] @ limb.hinge, 0)[:, None])
-    for contact in shape.floor:
+    for contact, height_m in (dict.fromkeys(shape.floor, 0.0) | resting_heights_m(shape.props)).items():
         side, _, part = contact.upper().partition("_")
-        resting = {"SOLE": [f"{side}_HEEL", f"{side}_TOE"], "PALM": [f"{side}_WRIST"]}.get(part, [contact.upper()])
-        parts.append(_FLOOR_WEIGHT * clearances[:, [Joint[name] for name in resting]])
+        parts.append(_FLOOR_WEIGHT * (clearances[:, resting_joints(contact)] - height_m))
         if part == "PALM":
             parts.append(_FLAT_WEIGHT * (rotations[:, Segment[f"{side}_HAND"], :, 1] - UP))
         elif part == "SOLE":

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from poses.body.props import Prop, PropKind
 from poses.body.skeleton import Array
 from poses.families import Family
 
@@ -55,6 +56,7 @@ class Shape:
     angles_deg: Mapping[str, Array]
     floor: tuple[str, ...] = ("left_sole", "right_sole")
     touches: tuple[tuple[str, str, float], ...] = ()
+    props: tuple[Prop, ...] = ()  # a part that is on one rests there, and not on the floor
 
     def changed(self, table: Mapping[str, Any]) -> Self:
         """This shape with the keys of a stance's table, or of one of its variants, laid over it."""
@@ -64,7 +66,7 @@ class Shape:
                 left = np.array(table[key], dtype=float)
                 angles |= {f"left_{single}": left, f"right_{single}": left * mirror}
         # Random draws follow the order of the angles, so it must be the same in every run.
-        for key in sorted(table.keys() - _PAIRS.keys() - {"floor", "touch"}):
+        for key in sorted(table.keys() - _PAIRS.keys() - {"floor", "touch", "props"}):
             if self.angles_deg and key not in angles:
                 raise ValueError(f"a stance has no key {key!r}")
             angles[key] = np.array(table[key], dtype=float)
@@ -74,7 +76,8 @@ class Shape:
             for first, second, gap_m in table.get("touch", self.touches)
             for one, other in zip(_each_side(first), _each_side(second), strict=True)
         )
-        return type(self)(angles, floor, touches)
+        props = tuple(map(_prop, table["props"])) if "props" in table else self.props
+        return type(self)(angles, floor, touches, props)
 
     def toward(self, other: Self, share: float) -> Self:
         angles = {key: value + share * (other.angles_deg[key] - value) for key, value in self.angles_deg.items()}
@@ -106,23 +109,38 @@ class Stance:
     full: Shape
     easier: Shape
     variants: tuple[Mapping[str, Any], ...]
-    pictured: Shape | None  # the easier form as members are shown it
+    pictured: Shape  # the easier form as members are told and shown it, with its props
+    pictured_as: str | None = None  # the stance that `pictured` is taken from, where the easier form is another pose
 
     @classmethod
-    def from_table(cls, slug: str, table: Mapping[str, Any]) -> Self:
+    def from_table(cls, slug: str, table: Mapping[str, Any], tables: Mapping[str, Any] | None = None) -> Self:
+        """Read a stance. `tables` holds the others by slug, for one whose easier form is another pose."""
         keys = dict(table)
         family, camera_deg, spread = keys.pop("family", None), keys.pop("camera", 0), keys.pop("spread", 1)
         easier, variants = keys.pop("easier", {}), tuple(keys.pop("variants", ()))
         pictured = keys.pop("pictured", {})
         full = Shape({}).changed(_DEFAULTS).changed(keys)
         eased = full.changed(easier)
-        shown = None if pictured is False else eased.changed(pictured)
-        return cls(slug, family and Family(family), camera_deg, spread, full, eased, variants, shown)
+        other = pictured if isinstance(pictured, str) else None
+        if other is None:
+            shown = eased.changed(pictured)
+        elif tables and other in tables:
+            shown = cls.from_table(other, tables[other]).pictured
+        else:
+            raise ValueError(f"{slug} is pictured as {other!r}, which is not a stance with a picture of its own")
+        return cls(slug, family and Family(family), camera_deg, spread, full, eased, variants, shown, other)
 
     def shape(self, ease: float = 0.0, variant: int | None = None) -> Shape:
         """The shape of this stance, or of a variant. `ease` runs from 0, the full pose, to 1, its easier form."""
         shape = self.full.toward(self.easier, ease)
         return shape if variant is None else shape.changed(self.variants[variant])
+
+
+def _prop(table: Mapping[str, Any]) -> Prop:
+    parts = [table["under"]] if isinstance(table["under"], str) else table["under"]
+    return Prop(
+        PropKind(table["kind"]), tuple(name for part in parts for name in _each_side(part)), table.get("height")
+    )
 
 
 def _each_side(part: str) -> tuple[str, ...]:
