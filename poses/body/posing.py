@@ -199,7 +199,7 @@ def _residuals(
         parts.append(_HINGE_WEIGHT * np.minimum(posture.turns[:, limb.upper + 2] @ limb.hinge, 0)[:, None])
     for contact, height_m in (dict.fromkeys(shape.floor, 0.0) | resting_heights_m(shape.props)).items():
         side, _, part = contact.upper().partition("_")
-        parts.append(_FLOOR_WEIGHT * (clearances[:, resting_joints(contact)] - height_m))
+        parts.append(_FLOOR_WEIGHT * (clearances[:, resting_joints(contact)] - height_m * body.scale))
         if part == "PALM":
             parts.append(_FLAT_WEIGHT * (rotations[:, Segment[f"{side}_HAND"], :, 1] - UP))
         elif part == "SOLE":

@@ -23,7 +23,8 @@ class PropKind(StrEnum):
     WALL = "wall"
 
 
-# How high a part rests on each kind. The kinds left out carry no part at a set height, and are fitted to the body.
+# How high a part of the average body rests on each kind; a taller one gets a taller prop, so that it need not lean.
+# The kinds left out carry no part at a set height, and are fitted to the body.
 USUAL_HEIGHTS_M = {
     PropKind.CHAIR: 0.45,
     PropKind.CHAIR_BACK: 0.85,
