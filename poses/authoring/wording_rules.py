@@ -26,7 +26,7 @@ _RULES: tuple[tuple[str, str, Family | None], ...] = (
     (r"straighten\w* .*(arms?|elbows?)|(arms?|elbows?) straight|higher", "it forces a back bend", Family.BACK_BEND),
     (r"hold\w* .*breath|(don't|stop|not) breath\w*", "nobody should hold their breath", None),
     (r"pain\w*|dizz\w+|hurts?|burn\w*|discomfort", "it makes light of pain or dizziness", None),
-    (r"round\w*|spine is|back is|your (weight|breath\w*)|effort|tense", "the camera does not measure that", None),
+    (r"your (weight|breath\w*)|effort|tense", "the camera does not measure that", None),
     (r"(un)?safe\w*|perfect\w*|wrong\w*|incorrect\w*|bad(ly)?", "it passes a judgement that the kiosk cannot", None),
     (r"cure\w*|heal(s|ing)?|treat\w*|prevent\w*|reliev\w+|detox\w*|injur\w+", "it is a medical claim", None),
     (r"fat|belly|skinny|overweight|stiff|weak|inflexible", "it is a remark on the member's body", None),

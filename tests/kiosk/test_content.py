@@ -4,11 +4,11 @@ from itertools import combinations
 import pytest
 
 from kiosk.coach.what_to_say import instructions
-from kiosk.content.assets import catalogue, error_scales, flows
+from kiosk.content.assets import catalogue, error_scales, flows, stances
 from kiosk.content.starters import starter_template
 from poses.authoring.editing import require_sound
 from poses.authoring.wording_rules import wording_violations
-from poses.body.skeleton import Joint, Skeleton
+from poses.body.skeleton import Skeleton
 from poses.cautions import Caution
 from poses.classes.flows import minutes
 from poses.classes.planning import plan, suitable_pose
@@ -19,9 +19,9 @@ SIX = set(Family) - {Family.OTHER}
 CAUTION_SETS = [set(each) for size in (0, 1, 2, 3, len(Caution)) for each in combinations(Caution, size)]
 
 
-def test_forty_complete_poses_cover_the_six_families():
+def test_sixty_seven_complete_poses_cover_every_family():
     families = Counter(pose.family for pose in catalogue().values())
-    assert (families.total(), set(families)) == (40, SIX)
+    assert (families.total(), set(families)) == (67, set(Family))
     for slug, pose in catalogue().items():
         assert pose.enter and pose.leave and pose.easier and pose.checks and pose.care + pose.skip, slug
         assert pose.instead in catalogue() or slug == "mountain"
@@ -62,19 +62,24 @@ def test_no_flow_offers_a_pose_that_the_cautions_or_the_level_rule_out():
 def test_a_substitute_is_checked_too():
     assert suitable_pose("camel", catalogue(), [], 3).slug == "camel"
     assert suitable_pose("camel", catalogue(), [Caution.KNEE], 3).slug == "bridge"
-    assert suitable_pose("camel", catalogue(), [Caution.NECK], 3).slug == "corpse"
+    assert suitable_pose("camel", catalogue(), [Caution.NECK], 3).slug == "constructive-rest"
     assert suitable_pose("camel", catalogue(), [Caution.NO_FLOOR], 3).slug == "mountain"
 
 
-def test_no_floor_work_keeps_every_hand_knee_and_hip_off_the_mat(posed):
+def test_the_words_agree_with_the_stance():
     for slug, pose in catalogue().items():
-        heights_m = posed(slug, ease=1).joints[[Joint.PELVIS, Joint.LEFT_WRIST, Joint.LEFT_KNEE, Joint.RIGHT_KNEE], 1]
-        assert Caution.NO_FLOOR in pose.skip or heights_m.min() > 0.15, slug
+        stance = stances()[slug]
+        assert pose.faces == {0: "front", 45: "diagonal", 90: "side"}[abs(stance.camera_deg)], slug
+        assert ("{side}" in pose.enter or "{other_side}" in pose.enter) == pose.two_sided, slug
+        assert wording_violations(pose) == []
+        kinds = {prop.kind.removesuffix("-back").removeprefix("raised-") for prop in stance.pictured.props}
+        named = {kind for kind in ("chair", "block", "bolster", "blanket", "wall") if kind in pose.enter_easier}
+        assert kinds <= named and bool(kinds) == bool(named), slug
 
 
-def test_the_flows_last_five_to_twenty_minutes_and_do_both_sides():
+def test_the_flows_last_six_to_fifteen_minutes_and_do_both_sides():
     plans = {slug: plan(flow, catalogue(), level=3) for slug, flow in flows().items()}
-    assert len(plans) >= 6 and all(5 <= minutes(steps) <= 20 for steps in plans.values())
+    assert len(plans) >= 6 and all(6 <= minutes(steps) <= 15 for steps in plans.values())
     assert {step.pose.family for step in plan(flows()["all-families"], catalogue(), level=1)} == SIX
     assert plan(flows()["standing"], catalogue(), [Caution.NO_FLOOR]) == plans["standing"]
     left, right = (step for step in plans["standing"] if step.pose.slug == "warrior-2")

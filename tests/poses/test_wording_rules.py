@@ -25,7 +25,7 @@ from poses.authoring.wording_rules import wording_violations
         ("bow", "Lift higher."),
         ("boat", "Hold  your breath."),
         ("boat", "A little pain is normal."),
-        ("staff", "Your back is curved."),
+        ("staff", "Your weight is too far back."),
         ("tree", "Perfect!"),
         ("childs", "This cures headaches."),
         ("mountain", "Draw in your belly."),
@@ -43,7 +43,8 @@ def test_a_rule_for_back_bends_leaves_other_poses_alone():
 
 
 @pytest.mark.parametrize(
-    "sentence", ["Stop if you feel any pain.", "Lower your right knee to the floor.", "Breathe deeply."]
+    "sentence",
+    ["Stop if you feel any pain.", "Lower your right knee to the floor.", "Breathe deeply.", "Round your back."],
 )
 def test_ordinary_teaching_passes(sentence):
     assert wording_violations(catalogue()["warrior-1"].model_copy(update={"enter": sentence})) == []
