@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from poses.body.geometry import length, unit
+from poses.body.geometry import UP, across, length, unit
 from poses.body.skeleton import PARENTS, Array, Joint
 
 _TRUNK_M = 0.49  # of the body that the radii are for
@@ -22,8 +22,11 @@ class Limbs(NamedTuple):
     lit: Array  # (limbs,) bool
 
 
-def limbs(joints: Array, lit: Collection[Joint] = ()) -> Limbs:
-    """Build the mannequin's capsules around `joints`. A limb is lit when both of its joints are."""
+def limbs(joints: Array, lit: Collection[Joint] = (), resting: Collection[Joint] = ()) -> Limbs:
+    """Build the mannequin's capsules around `joints`.
+
+    A limb is lit when both of its joints are. A hand lies level when its wrist is `resting` on a prop.
+    """
     rows: list[tuple[Array, Array, float, float, bool]] = []
 
     def add(start: Array, end: Array, start_m: float, end_m: float, *own: Joint) -> None:
@@ -54,7 +57,8 @@ def limbs(joints: Array, lit: Collection[Joint] = ()) -> Limbs:
             ankle: (0.055, 0.031),
         }.items():
             add(joints[PARENTS[joint]], joints[joint], *radii_m, Joint(PARENTS[joint]), joint)
-        fingers = joints[wrist] + 0.115 * scale * unit(joints[wrist] - joints[elbow])
+        forearm = joints[wrist] - joints[elbow]
+        fingers = joints[wrist] + 0.115 * scale * unit(across(forearm, UP) if wrist in resting else forearm)
         fingers[1] = max(fingers[1], min(joints[wrist, 1], joints[:, 1].min()))  # a hand does not go through the floor
         add(joints[wrist], fingers, 0.027, 0.02, wrist)
         add(joints[ankle], joints[heel], 0.031, 0.03, ankle)
@@ -63,13 +67,13 @@ def limbs(joints: Array, lit: Collection[Joint] = ()) -> Limbs:
     return Limbs(np.stack([starts, ends], axis=1), np.stack([start_m, end_m], axis=1) * scale, glowing)
 
 
-def shade(body: Limbs, size: tuple[int, int], px_a_metre: float) -> tuple[Array, Array, Array]:
+def shade(body: Limbs, size: tuple[int, int], px_a_metre: float) -> tuple[Array, Array, Array, Array]:
     """Render the mannequin, seen along z.
 
     `body` has x and y in pixels from the top left, and z in pixels toward the viewer.
 
-    Returns how much of each pixel it covers, how brightly that is lit, and how much of it is a lit limb. Each is
-    (height, width), from 0 to 1.
+    Returns how much of each pixel it covers, how brightly that is lit, and how much of it is a lit limb, each from
+    0 to 1, and then the z of its surface. Each is (height, width).
     """
     width, height = size
     cover, totals = np.zeros((height, width), np.float32), np.zeros((5, height, width), np.float32)
@@ -102,9 +106,12 @@ def shade(body: Limbs, size: tuple[int, int], px_a_metre: float) -> tuple[Array,
         ):
             total[box] += weight * value
     covered = cover > 0
-    *normal, glow = totals[:4, covered] / np.maximum(totals[4, covered], 1e-36)
+    weights = np.maximum(totals[4, covered], 1e-36)
+    *normal, glow = totals[:4, covered] / weights
     normals = unit(np.stack(normal, axis=-1))
-    light, glowing = np.zeros_like(cover), np.zeros_like(cover)
+    light, glowing, depth = np.zeros((3, height, width), np.float32)
     light[covered] = 0.3 + 0.55 * (0.5 + 0.5 * normals @ _LIGHT) ** 1.6 + 0.15 * normals[:, 2]
     glowing[covered] = glow
-    return cover, light, glowing
+    # Weights grow exponentially with z, so the log of their sum is nearly the z of the nearest limb.
+    depth[covered] = nearest + _MELT_M * px_a_metre * np.log(weights / cover[covered])
+    return cover, light, glowing, depth

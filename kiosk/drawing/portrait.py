@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from kiosk.drawing.mannequin import limbs, shade
+from kiosk.drawing.props import PropLayer, shade_props
 from poses.body.geometry import yaw_matrix
+from poses.body.props import Prop, prop_boxes, resting_joints
 from poses.body.skeleton import Array, Joint
 from poses.grading.arrows import Arrow
 
@@ -20,6 +22,8 @@ _LEAST_SPAN_M = 1.25
 # A move with less of its length across the picture than this cannot be shown by an arrow in it.
 _ACROSS_SHARE = 0.75
 _TURNED_RAD = 1.25
+# A prop hides the body only when it is this much nearer, so that what rests on it is not clipped.
+_SINKS_IN_M = 0.02
 
 
 def is_across(arrow: Arrow) -> bool:
@@ -58,19 +62,37 @@ def portrait(
     mirrored: bool = False,
     turning: bool = False,
     margin_m: float = 0.05,
+    props: Collection[Prop] = (),
 ) -> Portrait:
-    """Draw the mannequin to fit `size`. `turning` keeps its scale and centre the same at every turn."""
+    """Draw the mannequin and its props to fit `size`. `turning` keeps its scale and centre the same at every turn."""
     view = np.diag([-1 if mirrored else 1, -1, 1]) @ _DIP @ yaw_matrix(turn_rad)
-    body = limbs(joints - (joints.min(axis=0) + joints.max(axis=0)) / 2, lit)
+    centred = joints - (joints.min(axis=0) + joints.max(axis=0)) / 2
+    resting = [joint for prop in props for part in prop.under for joint in resting_joints(part)]
+    body, boxes = limbs(centred, lit, resting), prop_boxes(props, centred)
+    corners = np.array([box.corners for box in boxes]).reshape(-1, 8, 3)
     turns = yaw_matrix(np.arange(0, 2 * np.pi, 0.2)) if turning else yaw_matrix(turn_rad)[None]
-    seen = body.ends.reshape(-1, 3) @ np.swapaxes(view @ yaw_matrix(-turn_rad) @ turns, 1, 2)
-    reach = body.radii.reshape(-1, 1) + margin_m
+    points = np.concatenate([body.ends.reshape(-1, 3), corners.reshape(-1, 3)])
+    seen = points @ np.swapaxes(view @ yaw_matrix(-turn_rad) @ turns, 1, 2)
+    reach = np.pad(body.radii.ravel(), (0, 8 * len(boxes)))[:, None] + margin_m
     low, high = (seen - reach).min(axis=(0, 1)), (seen + reach).max(axis=(0, 1))
     px_a_metre = float((np.array(size) / np.maximum(high - low, _LEAST_SPAN_M)[:2]).min())
     offset = np.array([*size, 0]) / 2 - (low + high) / 2 * px_a_metre
-    cover, light, glow = shade(body._replace(ends=body.ends @ view.T * px_a_metre + offset), size, px_a_metre)
+    cover, light, glow, depth = shade(body._replace(ends=body.ends @ view.T * px_a_metre + offset), size, px_a_metre)
     covered, rgba = cover > 0, np.zeros((*cover.shape, 4), np.uint8)
     colour = (_BODY_RGB + glow[covered, None] * (_LIT_RGB - _BODY_RGB)) * light[covered, None]
     rgba[covered] = np.column_stack([colour, 255 * cover[covered]]).clip(0, 255)
-    centred = joints - (joints.min(axis=0) + joints.max(axis=0)) / 2
+    if boxes:
+        layer = shade_props([box.kind for box in boxes], corners @ view.T * px_a_metre + offset, size)
+        _add_props(rgba, depth + _SINKS_IN_M * px_a_metre, layer)
     return Portrait(rgba, (centred @ view.T * px_a_metre + offset)[:, :2], view)
+
+
+def _add_props(rgba: Array, depth: Array, layer: PropLayer) -> None:
+    """Lay props into a picture of a body whose surface is at `depth`, behind it or in front of it at each pixel."""
+    where = np.nonzero(layer.cover)
+    pixels = rgba[where].astype(np.float32)
+    body, prop = pixels[:, 3] / 255, layer.cover[where]
+    both = body + prop - body * prop
+    shown = np.where(layer.depth[where] > depth[where], prop, prop * (1 - body)) / both
+    colour = pixels[:, :3] + shown[:, None] * (layer.rgb[where] - pixels[:, :3])
+    rgba[where] = np.column_stack([colour, 255 * both]).round()

@@ -41,7 +41,7 @@ _TIMBER_M = 0.036
 # How far down from its top a chair's back is boarded.
 _BACKREST_M = 0.15
 # What rests on a seat is this far from its middle: hands toward the front edge, and hips toward the back.
-_OFF_SEAT_CENTRE_M = 0.07
+_OFF_SEAT_CENTRE_M = 0.04
 # A wall's width, height and thickness: enough to read as one, without filling the picture.
 _WALL_M = (0.7, 1.25, 0.04)
 # From the joints of the spine to the skin of the back.
