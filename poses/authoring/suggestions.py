@@ -5,6 +5,7 @@ from typing import Literal
 
 from poses.authoring.editing import RefusedEdit, apply_edit
 from poses.authoring.from_takes import as_body
+from poses.authoring.shape_cautions import cautions_for_shape
 from poses.body.geometry import unit
 from poses.body.skeleton import Array, Joint, mirror_joints
 from poses.cautions import Caution
@@ -15,8 +16,6 @@ _MOST_SIMILAR = 3
 # Beyond this, another pose's words would make no sense in this one.
 _LIKE_DEG = 40.0
 _TWIN_DEG = 10.0
-_SUPPORTS = [Joint.PELVIS, Joint.LEFT_KNEE, Joint.RIGHT_KNEE, Joint.LEFT_WRIST, Joint.RIGHT_WRIST]
-_ON_FLOOR_M = 0.18
 # When more than this share of the line across hips and shoulders points at the camera, a body is within 30° of side on.
 _SIDE_ON_ABOVE = 0.87
 # When less than this share of that line points at the camera, a body is within 30° of front on.
@@ -43,14 +42,11 @@ def twin_of(template: Template, others: Iterable[Template]) -> Template | None:
 
 
 def guessed_cautions(template: Template, others: Iterable[Template]) -> tuple[Caution, ...]:
-    """Guess a new pose's cautions: those of the most similar pose, and no-floor if a hand, knee or hip is down."""
+    """Guess a new pose's cautions: those of the most similar pose, and those that its own shape calls for."""
     cautions = [
         caution for like in most_similar(template, others)[:1] for caution in (*like.pose.skip, *like.pose.care)
     ]
-    heights_m = template.joints[:, 1] - template.joints[:, 1].min()
-    if heights_m[_SUPPORTS].min() < _ON_FLOOR_M:
-        cautions.append(Caution.NO_FLOOR)
-    return tuple(dict.fromkeys(cautions))
+    return tuple(dict.fromkeys([*cautions, *cautions_for_shape(template.joints)]))
 
 
 def other_side(template: Template) -> Template:

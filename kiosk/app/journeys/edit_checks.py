@@ -57,11 +57,11 @@ class ChecksEditor:
         shipped = catalogue().get(draft().pose.slug)
         on_offer = shipped.checks if shipped else suggested_checks(draft(), known.values())
         self._rows = _rows_for(draft().pose.checks, on_offer)
-        about = "Ticked checks are scored and spoken."
+        about = "The whole body is always graded. Ticked checks add their words and limits."
         if not shipped:
-            about = "These come from poses like yours. Tick those that suit it."
+            about = "These come from poses like yours. Tick any that suit it: it is graded with none too."
         if not self._rows:
-            about = "No pose is like this one, so it has no checks to borrow."
+            about = "No pose is like this one, so it has no checks to borrow. It is graded against your take."
         self._page = Checks(about, lambda: [*map(self._display_row, self._rows)], self._hear_all, self._finish)
 
     def show(self) -> None:

@@ -109,7 +109,7 @@ class PoseEditor:
         if not self.draft.has_same_content(self._published):
             notes.append("A draft." if self._published else "A draft, with its cautions guessed.")
         if not (pose.checks or pose.rest):
-            notes.append("It has no checks, so it will be timed but not scored.")
+            notes.append("It is graded against your take. Checks add your own words, and protect joints.")
         if not pose.enter:
             notes.append("It has no words for the way in.")
         if pose.care and not pose.enter_easier:
@@ -160,10 +160,12 @@ class PoseEditor:
         self._context.work(judge, show)
 
     def _with_borrowed_cautions(self, template: Template) -> Template:
-        changes: dict[str, Any] = {} if self._stored else {"faces": facing_of(template.joints)}
-        if not self._draft:
-            changes["skip"] = guessed_cautions(template, self._known.values())
-        return apply_edit(template, changes)
+        """Guess a new pose's cautions. A retake adds its own, since it may be of another shape than the first."""
+        if self._stored:
+            return template
+        pose, guessed = template.pose, guessed_cautions(template, self._known.values())
+        skip = dict.fromkeys([*pose.skip, *(caution for caution in guessed if caution not in pose.care)])
+        return apply_edit(template, {"faces": facing_of(template.joints), "skip": tuple(skip)})
 
     def _edit_checks(self) -> None:
         ChecksEditor(self._context, lambda: self.draft, self.change, self._known, self._show_editor).show()

@@ -13,7 +13,7 @@ def test_an_instructor_records_a_new_pose_and_a_member_is_graded_on_it(studio):
     studio.touch("New pose", *"High", "Space", "Shift", *"Plank", "Done", "Other", "Once")
     studio.wait_to_hear("Three", "standing")
     studio.wait_to_hear(Line.TAKEN.text, "plank", longest_s=20)
-    assert studio.page.title == "High Plank" and "no checks" in studio.page.about
+    assert studio.page.title == "High Plank" and "graded against your take" in studio.page.about
     studio.touch("Checks and cues", "Bring your shoulders over your wrists.", "Looser", "Hear every cue")
     assert studio.ear.heard[-1] == "Bring your shoulders over your wrists."
     studio.touch("Done", "Try it")
