@@ -1,12 +1,18 @@
 """What comes of practising: holds and their cues. Times are in seconds."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from poses.body.skeleton import Joint, Side
 from poses.families import Family
 from poses.template import Check, Pose
 
-_VERDICTS = ((90, "well aligned"), (75, "nearly there"), (0, "keep practising"))
+# The grading that scored a pose's checks and nothing else.
+CHECKS_ONLY_GRADING = 1
+# The grading in use, which matches the whole body. Scores of different gradings are never compared.
+GRADING = 2
+_PRAISED_FROM = 90
+_NEARLY_FROM = 75
 
 
 @dataclass(frozen=True)
@@ -47,10 +53,21 @@ class Hold:
     seen: bool = True  # false for a step that was timed although the pose was not made out
     unchecked: tuple[str, ...] = ()  # the checks and parts that could not be judged. The score is for the rest
     partly_seen: tuple[str, ...] = ()  # which of legs, trunk, arms and head those belong to
+    grading: int = GRADING  # which grading made the score
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether it has a score that leaves something out."""
+        return self.score is not None and bool(self.unchecked)
 
     @property
     def verdict(self) -> str:
-        return verdict(self.score)
+        return verdict(self.score, self.grading, bool(self.cues), self.part_scores, self.unchecked, self.partly_seen)
+
+    @property
+    def unchecked_words(self) -> str:
+        """What the score leaves out, as "knee caves, arms". It is empty when there is no score."""
+        return ", ".join(self.unchecked).replace("-", " ") if self.is_partial else ""
 
     def as_json(self) -> dict[str, object]:
         return {
@@ -63,6 +80,8 @@ class Hold:
             "score": _tenths(self.score),
             "verdict": self.verdict,
             "unchecked": list(self.unchecked),
+            "partly_seen": list(self.partly_seen),
+            "grading": self.grading,
             "parts": {part: _tenths(score) for part, score in self.part_scores.items()},
             "range": _tenths(self.range_percent),
             "steadiness": _tenths(self.steadiness),
@@ -83,8 +102,35 @@ class Hold:
         }
 
 
-def verdict(score: float | None) -> str:
-    return next((words for least, words in _VERDICTS if score is not None and round(score) >= least), "not graded")
+def verdict(
+    score: float | None,
+    grading: int,
+    was_corrected: bool,
+    judged: Collection[str],
+    unchecked: Collection[str],
+    partly_seen: Sequence[str],
+) -> str:
+    """Put a score in words. `judged` are the parts of which something was judged.
+
+    Praise is a claim, so "well aligned" is only for a hold that was checked in full and drew no correction.
+    A hold of the checks-only grading keeps the verdict that it was given, by its score alone.
+    """
+    if score is None:
+        return "not graded"
+    is_praised = round(score) >= _PRAISED_FROM and (grading == CHECKS_ONLY_GRADING or not was_corrected)
+    if not is_praised:
+        words = "nearly there" if round(score) >= _NEARLY_FROM else "keep practising"
+    elif not unchecked:
+        words = "well aligned"
+    else:
+        whole = [part for part in judged if partly_seen and part not in partly_seen]
+        words = f"no fault seen in {in_a_list(whole)}" if whole else "no fault seen"
+    return f"{words}; {in_a_list(partly_seen) or 'body'} not fully seen" if unchecked else words
+
+
+def in_a_list(names: Sequence[str]) -> str:
+    """Join names as "legs, trunk and arms"."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def _tenths(value: float | None) -> float | None:

@@ -97,7 +97,9 @@ def tour(studio):
     yield "words"
     studio.touch("Way in")
     yield "keyboard"
-    studio.touch("Back", "Back", "Record")
+    studio.touch("Back", "Back", "Cautions")
+    yield "who-leaves-it-out"
+    studio.touch("Back", "Record")
     studio.wait_to_hear("Hold still", "warrior leaning")
     studio.wait(4)
     yield "taking"

@@ -2,7 +2,7 @@
 
 from kiosk.coach.events import Event, Fixed, Named, Notice
 from poses.body.skeleton import Side
-from poses.results import Cue, Hold
+from poses.results import GRADING, Cue, Hold
 from poses.template import Pose
 
 
@@ -14,6 +14,8 @@ def describe_hold(hold: Hold) -> str:
     name = hold.pose or "pose not recognised"
     side = f", {hold.side} side" if hold.side else ""
     score = hold.verdict if hold.score is None else f"alignment {hold.score:.0f}, {hold.verdict}"
+    score += f" (not checked: {hold.unchecked_words})" if hold.is_partial else ""
+    score += " (earlier grading)" if hold.score is not None and hold.grading != GRADING else ""
     score = score if hold.seen else "timed, but not seen"
     score += "" if hold.range_percent is None else f"; range {hold.range_percent:.0f}%"
     when = f"{hold.start_s:.1f} to {hold.end_s:.1f} s: " if hold.end_s else ""

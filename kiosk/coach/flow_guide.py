@@ -77,7 +77,7 @@ class FlowGuide:
         prompt = Line.REST if step.pose.rest else Line.HOLD if watcher.in_pose else Line.TIMED
         view = replace(view, prompt=Line.COME_BACK if watcher.has_come_out else prompt, held_s=watcher.held_s)
         hold = watcher.detector.hold if watcher.in_pose else None
-        return replace(view, in_pose=True, score=hold.score, cue=watcher.detector.cue) if hold else view
+        return replace(view, in_pose=True).with_grade(hold, watcher.detector.cue) if hold else view
 
     def see(self, observation: Observation, presence: Presence) -> list[Event]:
         step, watcher, speech, self._now_s = self.step, self._watcher, self._speech, observation.time_s

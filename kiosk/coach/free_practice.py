@@ -49,7 +49,8 @@ class FreePractice:
         if template.pose.slug in detector.uncorrected:
             return CoachView(Line.NOT_TODAY)
         easier, held_s = template.pose.slug in detector.eased, hold.end_s - hold.start_s
-        return CoachView(None, template, hold.side, easier, detector.is_holding, hold.score, held_s, cue=detector.cue)
+        view = CoachView(None, template, hold.side, easier, detector.is_holding, held_s=held_s)
+        return view.with_grade(hold, detector.cue)
 
     def see(self, observation: Observation, presence: Presence) -> list[Event]:
         events, self._now_s = self._detector.see(observation), observation.time_s

@@ -1,9 +1,9 @@
 """What a practice runs: a guided sequence or free practice."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Protocol
+from typing import Protocol, Self
 
 from kiosk.coach.events import Event
 from kiosk.coach.observation import Observation
@@ -16,7 +16,7 @@ from poses.classes.flows import Flow, Step
 from poses.classes.planning import is_ruled_out, plan
 from poses.grading.uncertainty import ErrorScales
 from poses.recognition.naming import Namer
-from poses.results import Cue
+from poses.results import Cue, Hold
 from poses.template import Pose, Template
 
 
@@ -59,6 +59,11 @@ class CoachView:
     hold_s: float | None = None  # None when it is not timed
     cue: Cue | None = None  # the correction that still stands
     step: tuple[int, int] | None = None  # how many are done, and how many there are
+    is_partial: bool = False  # the score leaves out something that could not be seen
+
+    def with_grade(self, hold: Hold, cue: Cue | None) -> Self:
+        """This view with the score of the hold so far, and the correction that stands."""
+        return replace(self, score=hold.score, is_partial=hold.is_partial, cue=cue)
 
 
 class PracticeMode(Protocol):

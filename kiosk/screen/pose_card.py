@@ -62,8 +62,13 @@ class PoseCard:
             draw_figure(canvas, box, self._figure, view.cue.joints if view.cue else (), self._arrow)
         if view.score is not None and not self._hide_scores:
             numbers, score = grid(numbers, 2, 1, 0)
-            canvas.write("alignment", cut(score, "bottom", 60, -20), SMALL, MUTED_TEXT, plain=True)
-            canvas.write_large(f"{view.score:.0f}", score, ACCENT)
+            label = cut(score, "bottom", 70, -20)
+            if view.is_partial:
+                canvas.write("partly seen", label, 1.6 * SMALL)
+                canvas.write_large(f"{view.score:.0f}?", score, MUTED_TEXT)
+            else:
+                canvas.write("alignment", label, SMALL, MUTED_TEXT, plain=True)
+                canvas.write_large(f"{view.score:.0f}", score, ACCENT)
         held_s = view.held_s or 0
         seconds = math.ceil(max(view.hold_s - held_s, 0)) if view.hold_s else int(held_s)
         canvas.ring(numbers, held_s / view.hold_s if view.hold_s else held_s % _LAP_S / _LAP_S)

@@ -15,7 +15,7 @@ BYTE_ORDER_MARK = "\ufeff"
 # The start of a formula. It counts after a semicolon too, where Excel starts a new cell in much of Europe.
 _FORMULA = re.compile(r"(?:^|;)\s*(?=[-=+@])")
 _ROWS_A_CHUNK = 500
-_FREE_TEXT_COLUMNS = [list(EXPORT_COLUMNS).index(column) for column in ("number", "name", "cues")]
+_FREE_TEXT_COLUMNS = [list(EXPORT_COLUMNS).index(column) for column in ("number", "name", "cues", "not checked")]
 
 
 def escape_formulas(text: str) -> str:

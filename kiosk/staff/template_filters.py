@@ -4,11 +4,12 @@ from jinja2 import Environment
 
 from kiosk.staff import charts
 from kiosk.store.database import local
+from poses.results import GRADING
 from poses.side_slots import fill_sides
 
 
 def add_filters(templates: Environment) -> Environment:
-    templates.globals["layout"] = charts
+    templates.globals.update(layout=charts, GRADING=GRADING)
     templates.filters.update(
         when=lambda stamped: f"{local(stamped):%-d %b %Y, %H:%M}",
         whole=lambda value: "–" if value is None else f"{value:z,.0f}",

@@ -1,19 +1,24 @@
 """Sessions and their holds. Only measurements are kept: no picture, and no skeleton."""
 
 import json
+import time
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from pydantic import BaseModel, Field
 from sqlite_utils import Database
 
 from kiosk.store.database import insert, new_id, now, writing
+from kiosk.store.settings import store_settings
 from poses.body.skeleton import Joint
 from poses.families import Family
-from poses.results import Cue, Hold
+from poses.results import Cue, Hold, verdict
 
 _SESSION_COLUMNS = "sessions.id, member, sessions.started, flow, left_at, seconds, effort, number, name"
 _SESSIONS = "sessions left join members on members.id = member"
+# In SQL, `Hold.is_partial`.
+IS_PARTIAL = "(score is not null and unchecked != '')"
 EXPORT_COLUMNS = {
     "session": "sessions.id",
     "started": "datetime(sessions.started, 'localtime')",
@@ -34,6 +39,10 @@ EXPORT_COLUMNS = {
     "template version": "(select version from templates where id = template)",
     "cues": "(select group_concat(text, ' ') from cues where hold = holds.id)",
     "seen": "iif(seen, 'yes', 'no')",
+    "verdict": """verdict(
+        score, grading, exists (select 1 from cues where hold = holds.id), part_scores, unchecked, partly_seen)""",
+    "not checked": "unchecked",
+    "grading": "grading",
 }
 
 
@@ -55,9 +64,31 @@ class Session:
         return None if self.effort is None else self.effort * self.seconds / 60
 
 
+class HistoryEntry(BaseModel, frozen=True, ser_json_inf_nan="constants"):
+    """One write to the history, as data, so that it can wait in a file. Ids sort by when the entries were made."""
+
+    id: str = Field(default_factory=lambda: f"{time.time_ns()}-{new_id()}")
+    session: Session
+    hold: Hold | None = None
+    merged: Session | None = None  # a guest's session whose holds become this one's
+
+
 class History:
     def __init__(self, db: Database) -> None:
         self._db = db
+
+    def save(self, entry: HistoryEntry) -> None:
+        """Store an entry. A hold takes its id from the entry's, so saving it again adds nothing."""
+        if entry.hold:
+            self.save_hold(entry.session, entry.hold, entry.id.partition("-")[2])
+        elif entry.merged:
+            self.merge_sessions(entry.merged, entry.session)
+        else:
+            self.save_session(entry.session)
+
+    def note_loss(self) -> None:
+        """Record for staff that some practice could not be kept."""
+        store_settings(self._db, loss_found=now())
 
     def save_session(self, session: Session) -> None:
         """Store or update a session.
@@ -73,16 +104,22 @@ class History:
             asdict(session),
         )
 
-    def save_hold(self, session: Session, hold: Hold) -> None:
-        """Store a hold with its cues and its session, in one transaction."""
-        hold_id, repeated = new_id(), {"started": session.started, "pose": hold.pose}
+    def save_hold(self, session: Session, hold: Hold, hold_id: str | None = None) -> None:
+        """Store a hold with its cues and its session, in one transaction, unless `hold_id` is already stored."""
+        hold_id, repeated = hold_id or new_id(), {"started": session.started, "pose": hold.pose}
         with writing(self._db):
+            if self._db.execute("select 1 from holds where id = ?", [hold_id]).fetchone():
+                return
             self.save_session(session)
             [(template,)] = self._db.execute(
                 "select (select id from templates where pose = ? and version = ?)", [hold.pose, hold.template_version]
             )
-            measured = ("start_s", "end_s", "family", "side", "seen", "score", "range_percent", "steadiness")
-            columns = {name: getattr(hold, name) for name in measured} | {"part_scores": json.dumps(hold.part_scores)}
+            measured = ("start_s", "end_s", "family", "side", "seen", "score", "range_percent", "steadiness", "grading")
+            columns = {name: getattr(hold, name) for name in measured} | {
+                "part_scores": json.dumps(hold.part_scores),
+                "unchecked": " ".join(hold.unchecked),
+                "partly_seen": " ".join(hold.partly_seen),
+            }
             insert(self._db, "holds", id=hold_id, session=session.id, template=template, **columns, **repeated)
             for cue in hold.cues:
                 evidence = ("time_s", "text", "measured_deg", "target_deg", "limit_deg", "probe")
@@ -125,14 +162,16 @@ class History:
             cues.setdefault(hold_id, []).append(_cue(*row))
         rows = self._db.execute(
             """select holds.id, start_s, end_s, family, holds.pose, side, score, version, part_scores, range_percent,
-            steadiness, seen from holds left join templates on templates.id = template
+            steadiness, seen, unchecked, partly_seen, grading from holds left join templates on templates.id = template
             where session = ? order by start_s""",
             [session_id],
         )
         holds = {}
-        for key, start_s, end_s, family, pose, side, score, version, parts, range_percent, steadiness, seen in rows:
+        for key, start_s, end_s, family, pose, side, score, version, *rest in rows:
+            parts, range_percent, steadiness, seen, unchecked, partly_seen, grading = rest
             details = tuple(cues.get(key, ())), json.loads(parts), range_percent, steadiness, bool(seen)
-            holds[key] = Hold(start_s, end_s, Family(family), pose, side, score, version, *details)
+            basis = tuple(unchecked.split()), tuple(partly_seen.split()), grading
+            holds[key] = Hold(start_s, end_s, Family(family), pose, side, score, version, *details, *basis)
         return holds
 
     def session_with_id(self, session_id: str) -> Session | None:
@@ -152,12 +191,18 @@ class History:
 
     def export_rows(self, member_id: str | None) -> Iterator[tuple[Any, ...]]:
         """A row of `EXPORT_COLUMNS` for each hold, oldest first: everyone's, or one member's."""
+        self._db.conn.create_function("verdict", 6, _verdict, deterministic=True)
         return self._db.execute(
             f"""select {", ".join(EXPORT_COLUMNS.values())} from {_SESSIONS}
             cross join holds on session = sessions.id {"where member = ?" if member_id else ""}
             order by sessions.started, sessions.id, start_s""",
             [member_id] if member_id else [],
         )
+
+
+def _verdict(score: float | None, grading: int, has_cue: int, parts: str, unchecked: str, partly_seen: str) -> str:
+    judged = json.loads(parts) if unchecked else ()
+    return verdict(score, grading, bool(has_cue), judged, unchecked.split(), partly_seen.split())
 
 
 def _cue(time_s: float, check: str, text: str, *rest: Any) -> Cue:

@@ -14,9 +14,12 @@ from kiosk.system.typed_text import clean_name, clean_number, normalise_text, se
 from poses.cautions import Caution
 
 _SELECT = """select id, number, name, level, pin_hash is not null, consented is not null, hide_scores, cautions,
-    start_code_given is not null from members"""
+    start_code_given is not null, checklist from members"""
 _MOST_WORDS = 8
 START_CODE_DAYS = 14
+# The edition of the checklist that added each later caution. Members who answered an earlier one are asked again.
+_ADDED_IN_CHECKLIST = {Caution.HIP: 2, Caution.ANKLE: 2, Caution.SURGERY_OR_BIRTH: 2}
+_CHECKLIST = max(_ADDED_IN_CHECKLIST.values())
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,14 @@ class Member:
     hide_scores: bool = False
     cautions: frozenset[Caution] | None = field(default=None, repr=False)  # None until they have been asked
     has_start_code: bool = False  # it stands in for their PIN until they choose one
+    checklist: int = _CHECKLIST  # the edition that `cautions` answers
+
+    @property
+    def unasked_cautions(self) -> frozenset[Caution]:
+        """The cautions for which the kiosk has no answer of theirs."""
+        if self.cautions is None:
+            return frozenset(Caution)
+        return frozenset(caution for caution, added in _ADDED_IN_CHECKLIST.items() if added > self.checklist)
 
 
 def search_clause(text: str) -> tuple[str, list[str]]:
@@ -121,10 +132,10 @@ class Members:
         copies.note_backups(self._db)
 
     def set_cautions(self, member: Member, cautions: Collection[Caution]) -> None:
-        """Store a member's cautions, but only if they have consented."""
+        """Store a member's answer to the whole checklist, but only if they have consented."""
         self._db.execute(
-            "update members set cautions = ? where id = ? and consented is not null",
-            [" ".join(sorted(cautions)), member.id],
+            "update members set cautions = ?, checklist = ? where id = ? and consented is not null",
+            [" ".join(sorted(cautions)), _CHECKLIST, member.id],
         )
 
     def set_name(self, member: Member, name: str) -> None:
@@ -146,7 +157,7 @@ class Members:
 
 
 def _member(row: tuple[Any, ...]) -> Member:
-    member_id, number, name, level, has_pin, consented, hide_scores, cautions, has_start_code = row
+    member_id, number, name, level, has_pin, consented, hide_scores, cautions, has_start_code, checklist = row
     remembered = None if cautions is None else frozenset(map(Caution, cautions.split()))
     flags = bool(has_pin), bool(consented), bool(hide_scores)
-    return Member(member_id, number, name, level, *flags, remembered, bool(has_start_code))
+    return Member(member_id, number, name, level, *flags, remembered, bool(has_start_code), checklist)

@@ -42,6 +42,7 @@ class Overview:
     flows: list[tuple[str, int, int, str | None, int]]  # begun, left early, where most often, and how often there
     faults: list[tuple[str, str, int]]  # pose, check, cues
     flagged: int
+    loss_found: str | None  # when the kiosk found that practice had been lost, if that was in the recent days
 
     @classmethod
     def read(cls, db: Database, rests: list[str]) -> Self:
@@ -66,8 +67,12 @@ class Overview:
             [since, _MOST_ROWS],
         ).fetchall()
         [(flagged,)] = db.execute("select count(*) from cues where flagged_by is not null")
+        [(loss_found,)] = db.execute(
+            "select max(value) from settings where name = 'loss_found' and value >= ?", [since]
+        )
         weeks = [_week(db, monday - timedelta(weeks=ago)) for ago in reversed(range(WEEKS))]
-        return cls(weeks, members, returning, holds, holds - graded, unseen, _flows(db, since), faults, flagged)
+        flows = _flows(db, since)
+        return cls(weeks, members, returning, holds, holds - graded, unseen, flows, faults, flagged, loss_found)
 
 
 def _week(db: Database, monday: date) -> Week:

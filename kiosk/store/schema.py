@@ -121,3 +121,18 @@ def sentences_as_data(db: Database) -> None:
     db.execute("drop table probes")
     upgraded = [(json.dumps(upgrade_template(content)), key) for key, content in contents.items()]
     db.conn.executemany("update templates set content = ? where id = ?", upgraded)
+
+
+@migrations()
+def what_was_seen_and_asked(db: Database) -> None:
+    """A hold says what its score leaves out and which grading made it, and a member which checklist they answered.
+
+    The defaults describe the rows that exist, so none is rewritten.
+    """
+    for statement in (
+        "alter table holds add column unchecked text not null default ''",
+        "alter table holds add column partly_seen text not null default ''",
+        "alter table holds add column grading integer not null default 1",
+        "alter table members add column checklist integer not null default 1",
+    ):
+        db.execute(statement)

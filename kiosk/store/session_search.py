@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from kiosk.store.history import History, Session
+from kiosk.store.history import IS_PARTIAL, History, Session
 from kiosk.store.members import Members, search_clause
 from kiosk.store.overview import day_start
 from kiosk.system.typed_text import searchable
@@ -29,6 +29,8 @@ class SessionRow(NamedTuple):
     unseen: int
     score: float | None
     cues: int
+    partial: int  # how many of the scores leave something out
+    grading: int | None
 
 
 def find_sessions(db: Database, wanted: Filter, limit: int) -> list[SessionRow]:
@@ -70,8 +72,8 @@ def find_sessions(db: Database, wanted: Filter, limit: int) -> list[SessionRow]:
 
 def _session_row(db: Database, session: Session) -> SessionRow:
     [row] = db.execute(
-        """select total(seen), total(not seen), avg(score), total((select count(*) from cues where hold = holds.id))
-        from holds where session = ?""",
+        f"""select total(seen), total(not seen), avg(score), total((select count(*) from cues where hold = holds.id)),
+        total({IS_PARTIAL}), max(grading) from holds where session = ?""",
         [session.id],
     )
-    return SessionRow(session, int(row[0]), int(row[1]), row[2], int(row[3]))
+    return SessionRow(session, int(row[0]), int(row[1]), row[2], int(row[3]), int(row[4]), row[5])

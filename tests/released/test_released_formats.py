@@ -8,6 +8,7 @@ from kiosk.coach.what_to_say import cues_of
 from kiosk.locations import default_database
 from kiosk.store.store import open_store
 from poses.cautions import Caution
+from poses.results import CHECKS_ONLY_GRADING
 from poses.template import Part
 from tests.records import sql
 
@@ -38,6 +39,7 @@ def test_its_history_and_poses_read_as_they_did(cli, database):
     history = cli("history", "--json").rows
     assert within(printed("history.jsonl"), history)
     assert [[hold["seen"] for hold in session["holds"]] for session in history] == [[True] * 5, [False]]
+    assert {hold["grading"] for session in history for hold in session["holds"]} == {CHECKS_ONLY_GRADING}
     for old in printed("poses.jsonl"):
         assert within(old, cli("poses", "show", old["pose"]["slug"], "--json").rows[0]), old["pose"]["slug"]
 
@@ -48,6 +50,7 @@ def test_its_people_flows_flags_and_erasures_are_all_there(cli, database, tmp_pa
         assert store.accounts.log_in("Test Manager", "correct horse") and store.accounts.pin_is_right(manager, "1357")
         assert list(sql(store).execute("select flagged_by from cues")) == [("Test Manager",)]
     assert (member.name, member.level, member.cautions, member.consented) == ("Zoë Test", 2, {Caution.GLAUCOMA}, True)
+    assert member.unasked_cautions == {Caution.HIP, Caution.ANKLE, Caution.SURGERY_OR_BIRTH}
     assert (library.flows["short"].steps, library.hidden_flows) == ((("boat", 10), ("high-plank", 10)), {"hips"})
     own = {slug: template.version for slug, template in library.templates.items() if not template.shipped}
     assert own == {"mountain": 2, "warrior-2": 2, "high-plank": 2}

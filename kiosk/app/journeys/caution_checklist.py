@@ -1,5 +1,6 @@
 """The checklist of cautions."""
 
+import math
 from collections.abc import Callable, Collection
 from functools import partial
 
@@ -9,6 +10,7 @@ from kiosk.screen.pages.page import Action
 from kiosk.screen.theme import SMALL
 from poses.cautions import Caution
 
+_COLUMNS = 3
 LABELS = {
     Caution.KNEE: "Knees",
     Caution.HIP: "Hips",
@@ -34,6 +36,7 @@ def checklist(
     back: Action,
     ticked: Collection[Caution] = (),
     keep: Action | None = None,
+    offered: Collection[Caution] = tuple(Caution),
 ) -> Choice:
     """Build the page of cautions, in type too small to read across the room.
 
@@ -45,6 +48,7 @@ def checklist(
         return [
             Option(label, partial(chosen.symmetric_difference_update, {caution}), ticked=caution in chosen)
             for caution, label in LABELS.items()
+            if caution in offered
         ]
 
     def buttons() -> list[Button]:
@@ -53,4 +57,4 @@ def checklist(
             return [Button("None of these", answer), Button("Keep my last answer", keep, "main")]
         return [Button("Continue" if chosen else "None of these", answer, "main")]
 
-    return Choice(title, about, options, back, buttons, shape=(3, 4), size=SMALL)
+    return Choice(title, about, options, back, buttons, shape=(_COLUMNS, math.ceil(len(LABELS) / _COLUMNS)), size=SMALL)

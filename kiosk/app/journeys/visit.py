@@ -36,6 +36,7 @@ class Visit:
     def __init__(self, context: AppContext, setup: CoachSetup, member: Member | None) -> None:
         self._context, self._member, self._setup = context, member, setup_for_member(setup, member)
         self._hide_scores = bool(member and member.hide_scores)
+        self._unasked = member.unasked_cautions if member else frozenset(Caution)
         self._earlier: list[list[Hold]] = []
         if member and member.consented:
             context.worker.ask(
@@ -45,10 +46,12 @@ class Visit:
             )
 
     def begin(self) -> None:
-        if self._member and self._member.cautions is not None:
-            self.menu()
-        else:
+        if self._member is None or self._member.cautions is None:
             self._ask_cautions(first_time=True)
+        elif self._unasked:
+            self._ask_new_cautions()
+        else:
+            self.menu()
 
     def menu(self) -> None:
         def options() -> list[Option]:
@@ -87,22 +90,35 @@ class Visit:
         practising.show(self._hide_scores)
 
     def _ask_cautions(self, first_time: bool) -> None:
-        def done(cautions: frozenset[Caution]) -> None:
-            self._setup = replace(self._setup, cautions=cautions)
-            if member := self._member:
-                self._context.worker.keep(lambda store: store.members.set_cautions(member, cautions))
-            self.menu()
-
         about = "Poses are softened or swapped to suit. This is never spoken, or shown again."
         if not first_time:
             about = "Your last answer is not shown. To replace it, tick all that apply."
         back, keep = (self._context.home, None) if first_time else (self.menu, self.menu)
-        self._context.go(checklist("Anything to be careful of?", about, done, back, keep=keep))
+        self._context.go(checklist("Anything to be careful of?", about, self._take_cautions, back, keep=keep))
+
+    def _ask_new_cautions(self) -> None:
+        """Ask only about the cautions that their last checklist lacked, since their ticks are never shown again."""
+
+        def done(more: frozenset[Caution]) -> None:
+            self._take_cautions(self._setup.cautions | more)
+
+        title, about = "Some new cautions", "Tick any to be careful of. Your earlier answer is kept, and not shown."
+        self._context.go(checklist(title, about, done, self._context.home, offered=self._unasked))
+
+    def _take_cautions(self, cautions: frozenset[Caution]) -> None:
+        self._setup, self._unasked = replace(self._setup, cautions=cautions), frozenset()
+        self._remember_cautions()
+        self.menu()
+
+    def _remember_cautions(self) -> None:
+        if (member := self._member) and not self._unasked:
+            cautions = self._setup.cautions
+            self._context.worker.keep(lambda store: store.members.set_cautions(member, cautions))
 
     def _ask_consent(self) -> None:
         def answered(member: Member) -> None:
-            self._member, cautions = member, self._setup.cautions
-            self._context.worker.keep(lambda store: store.members.set_cautions(member, cautions))
+            self._member = member
+            self._remember_cautions()
             self.menu()
 
         assert self._member

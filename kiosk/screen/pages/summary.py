@@ -7,17 +7,29 @@ from functools import partial
 import numpy as np
 from pygame import FRect
 
-from kiosk.coach.summary import Summary
+from kiosk.coach.summary import PoseResult, Summary
 from kiosk.screen.canvas import Button, ButtonStyle, Canvas, cut, grid
 from kiosk.screen.pages.page import FOOTER, Page
-from kiosk.screen.theme import ACCENT, HEADING, LABEL, MUTED_TEXT, SMALL
+from kiosk.screen.theme import ACCENT, HEADING, LABEL, MUTED_TEXT, PANEL, SMALL
+from poses.results import in_a_list
 from poses.template import Pose
 
 _MOST_POSES = 16
 
 
 def _join_names(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]])) if len(names) <= 3 else f"{len(names)} poses"
+    return in_a_list(names) if len(names) <= 3 else f"{len(names)} poses"
+
+
+def _score_text(score: float, is_partial: bool) -> str:
+    return f"{score:.0f}?" if is_partial else f"{score:.0f}"
+
+
+def _partial_note(results: Sequence[PoseResult]) -> str:
+    """What the question mark after a score means, or nothing if no score has one."""
+    parts = in_a_list([*dict.fromkeys(part for result in results for part in result.partly_seen)])
+    note = f"? means partly seen. I could not fully see your {parts or 'body'}, and scored what I saw."
+    return note if any(result.is_partial for result in results) else ""
 
 
 class SummaryPage(Page):
@@ -83,6 +95,8 @@ class SummaryPage(Page):
     def _draw_poses(self, canvas: Canvas, box: FRect) -> None:
         canvas.card(box)
         inside, results, scores = box.inflate(-56, -36), self._summary.poses[:_MOST_POSES], not self._hides_scores()
+        if scores and (note := _partial_note(results)):
+            canvas.write(note, cut(inside, "bottom", 72, 4), SMALL - 4, MUTED_TEXT, "left", plain=True)
         columns = 1 if len(results) <= 8 else 2
         rows = max(math.ceil(len(results) / columns), 6)
         size = LABEL - 4 if columns == 1 else SMALL - 4
@@ -94,7 +108,8 @@ class SummaryPage(Page):
             ]
             for result in results[column * rows :][:rows]:
                 pose = self._poses[result.pose]
-                score = f"{result.score:.0f}" if result.score is not None else "rest" if pose.rest else "timed"
+                unscored = "rest" if pose.rest else "timed"
+                score = unscored if result.score is None else _score_text(result.score, result.is_partial)
                 held = None if result.held_s is None else "{}:{:02}".format(*divmod(round(result.held_s), 60))
                 name = f"{pose.name} (partly seen)" if result.has_unseen else pose.name
                 cells.append((name, held, score) if held else (f"{pose.name} (not seen)", "–", "–"))
@@ -112,17 +127,13 @@ class SummaryPage(Page):
                 write(name, line, align="left", plain=line is not heading)
 
     def _draw_trend(self, canvas: Canvas, box: FRect) -> None:
-        trend = np.array(self._summary.trend.scores if self._summary.trend else [])
-        if self._hides_scores() or len(trend) < 2:
-            text = (
-                "Scores are hidden."
-                if self._hides_scores()
-                else "Members see a pose's scores here, once they repeat it."
-            )
-            canvas.write(text, box, LABEL - 4, MUTED_TEXT, "left", plain=True)
+        if self._hides_scores() or self._summary.trend is None:
+            canvas.write(self._why_no_trend(), box, LABEL - 4, MUTED_TEXT, "left", plain=True)
             return
-        canvas.write(f"{trend[0]:.0f}", cut(box, "left", 70), LABEL - 4, MUTED_TEXT, "left", plain=True)
-        canvas.write(f"{trend[-1]:.0f} today", cut(box, "right", 190), LABEL - 4, align="right")
+        trend, are_partial = np.array(self._summary.trend.scores), [*map(bool, self._summary.trend.unchecked)]
+        first, *_, last = map(_score_text, trend, are_partial)
+        canvas.write(first, cut(box, "left", 90), LABEL - 4, MUTED_TEXT, "left", plain=True)
+        canvas.write(f"{last} today", cut(box, "right", 210), LABEL - 4, align="right")
         chart, low = box.inflate(-20, -28), min(trend.min(), 80)
         points = np.column_stack(
             [
@@ -131,8 +142,17 @@ class SummaryPage(Page):
             ]
         )
         canvas.line(points, 5, ACCENT)
-        for point in points:
+        for point, is_partial in zip(points, are_partial, strict=True):
             canvas.line(point[None], 18, ACCENT)
+            if is_partial:
+                canvas.line(point[None], 10, PANEL)
+
+    def _why_no_trend(self) -> str:
+        if self._hides_scores():
+            return "Scores are hidden."
+        if self._summary.is_regraded:
+            return "Scoring has changed, so your trend starts again today."
+        return "Members see a pose's scores here, once they repeat it."
 
     def _draw_effort(self, canvas: Canvas, box: FRect) -> None:
         if self._effort is None:

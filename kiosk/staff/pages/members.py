@@ -1,6 +1,7 @@
 """The list of members, and one member's progress."""
 
 from datetime import date
+from functools import partial
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -51,11 +52,12 @@ def show(member_id: str) -> str:
     member, family, pose = member_or_404(member_id), request.args.get("family", ""), request.args.get("pose", "")
     family = "" if pose else family
     progress = store().progress(member.id, family, pose)
-    days, changed = progress.days.items(), [day for day, *_ in progress.changes]
+    days, partly_seen = progress.days.items(), {day for day, each in progress.days.items() if each.partial}
+    marked = partial(Chart.of, changes=[day for day, *_ in progress.changes], regraded=progress.regraded)
     charts = {
-        "Alignment, from 0 to 100": Chart.of({day: each.score for day, each in days}, 100, changes=changed),
-        "Range, as % of the reference": Chart.of({day: each.range_percent for day, each in days}, 100, changes=changed),
-        "Seconds a hold": Chart.of({day: each.held_s for day, each in days}, changes=changed),
+        "Alignment, from 0 to 100": marked({day: each.score for day, each in days}, 100, partial=partly_seen),
+        "Range, as % of the reference": marked({day: each.range_percent for day, each in days}, 100),
+        "Seconds a hold": marked({day: each.held_s for day, each in days}),
         "Weekly load: effort × minutes": Chart.of(progress.weekly_load, weekly=True),
     }
     context = {"family": family, "pose": pose, "names": pose_names(), "today": date.today()}

@@ -146,3 +146,15 @@ def test_with_no_window_another_body_signs_the_member_out(studio, recordings, ca
     source = type("Take", (list,), {"still": False})(frames())
     headless.coach(observe(source), setup, studio.worker, member, None)
     assert "signed out" in capsys.readouterr().err and todays(studio) == [("00417", ["left"]), (None, ["right"])]
+
+
+def test_a_member_is_asked_once_about_new_cautions_and_their_old_ticks_are_kept_unseen(studio):
+    with open_store(default_database()) as store:
+        store.members.set_cautions(store.members.require("00417"), [Caution.KNEE])
+        sql(store).execute("update members set checklist = 1")
+    studio.touch("I'm a member", *"417", "OK", *"2468", "OK")
+    assert studio.labels == ["Hips", "Ankles", "Recent surgery or birth", "Back", "None of these"]
+    studio.touch("Hips", "Continue", "Sign out", "I'm a member", *"417", "OK", *"2468", "OK")
+    assert "Guided flow" in studio.labels
+    with open_store(default_database()) as store:
+        assert store.members.require("00417").cautions == {Caution.KNEE, Caution.HIP}

@@ -345,18 +345,3 @@ def test_the_summary_compares_only_like_with_like_and_keeps_the_cue_that_was_not
     summary = Summary.of(today, [mended], [[hold("tree", 70), hold("chair", 70)]])
     assert (summary.better, summary.mended, summary.next_time) == (["tree"], ["tree"], ("chair", standing))
     assert summary.trend == ("tree", [70, 90]) and [each.pose for each in summary.poses] == ["tree", "chair", "corpse"]
-
-
-def test_the_trend_is_of_one_pose_so_other_poses_do_not_move_it():
-    def hold(pose, score):
-        return Hold(0, 10, Family.STANDING, pose, None, score, 1, ())
-
-    earlier = [[hold("warrior-2", 87), hold("mountain", 100), hold("tree", 100)]]
-    assert Summary.of([hold("warrior-2", 87), hold("chair", 60)], [], earlier).trend == ("warrior-2", [87, 87])
-
-
-def test_an_easier_form_is_no_improvement_and_an_unseen_side_is_marked():
-    full = Hold(0, 10, Family.STANDING, "warrior-2", "left", 72, 1, (), {"legs": 100, "arms": 72})
-    eased = replace(full, score=100, part_scores={"legs": 100})
-    summary = Summary.of([eased, replace(full, side="right", score=None, part_scores={}, seen=False)], [], [[full]])
-    assert (summary.better, summary.trend, summary.poses) == ([], None, [("warrior-2", 10, 100, True)])

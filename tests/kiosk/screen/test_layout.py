@@ -4,12 +4,18 @@ import numpy as np
 import pygame
 import pytest
 
+from kiosk.coach.practice_mode import CoachView
+from kiosk.coach.summary import Summary
 from kiosk.coach.what_to_say import cues_of, sentences, standard_phrases
 from kiosk.content.assets import catalogue
 from kiosk.screen import theme
 from kiosk.screen.canvas import Canvas
+from kiosk.screen.pages.summary import SummaryPage
+from kiosk.screen.pose_card import PoseCard
 from kiosk.screen.practice_layout import MatLayout
 from kiosk.screen.window import open_window
+from poses.families import Family
+from poses.results import Hold
 from poses.side_slots import fill_sides
 from tests.screens import LONG_NAME, tour
 
@@ -30,8 +36,9 @@ def window(monkeypatch):
         yield
 
 
-def test_every_page_fits_every_screen_with_whole_legible_text(studio, monkeypatch):
-    written, draw_lines = [], Canvas.draw_lines
+def checking_text(written):
+    """A `Canvas.draw_lines` that checks that each text fits and is legible, and adds it to `written`."""
+    draw_lines = Canvas.draw_lines
 
     def note(canvas, lines, box, size_px, colour, align, plain):
         area = canvas.px(box)
@@ -42,7 +49,11 @@ def test_every_page_fits_every_screen_with_whole_legible_text(studio, monkeypatc
             written.append(" ".join(lines))
         draw_lines(canvas, lines, box, size_px, colour, align, plain)
 
-    display = studio.app.context.display
+    return note
+
+
+def test_every_page_fits_every_screen_with_whole_legible_text(studio, monkeypatch):
+    display, note = studio.app.context.display, checking_text(written := [])
     for name in tour(studio):
         for size in (*SIZES, pygame.display.get_window_size()):
             with monkeypatch.context() as patch:
@@ -53,6 +64,26 @@ def test_every_page_fits_every_screen_with_whole_legible_text(studio, monkeypatc
             assert all(surface.get_rect().contains(place) and min(place.size) > 72 * unit for place in places)
             assert not any(first.colliderect(second) for first, second in combinations(places, 2)), (name, size)
     assert f"Hello, {LONG_NAME}" in written and not any(text.endswith("…") for text in written)
+
+
+@pytest.mark.parametrize("count", [1, 8, 20])
+@pytest.mark.parametrize("hidden", [False, True])
+def test_a_score_that_leaves_something_out_is_marked_wherever_it_shows(window, monkeypatch, count, hidden):
+    parts = ("legs", "trunk", "arms", "head")
+    poses = {f"pose-{number}": catalogue()["downward-dog"] for number in range(count)}
+    holds = [Hold(0, 20, Family.OTHER, slug, None, 100, 1, (), unchecked=parts, partly_seen=parts) for slug in poses]
+    page = SummaryPage("Well done", Summary.of(holds, [], [holds]), poses, 5, print, lambda: hidden, list)
+    monkeypatch.setattr(Canvas, "draw_lines", checking_text(written := []))
+    for size in SIZES:
+        canvas = Canvas(pygame.Surface(size))
+        page.draw(canvas)
+        canvas.card(card := MatLayout.on(canvas).card)
+        view = CoachView().with_grade(holds[0], None)
+        PoseCard(hidden).draw(canvas, card, view)
+    assert "100" not in written and not any(text.endswith("…") for text in written)
+    assert {"100?" in written, "partly seen" in written, "legs, trunk, arms and head" in " ".join(written)} == {
+        not hidden
+    }
 
 
 def test_what_is_read_from_the_mat_has_capitals_of_80_px(window):

@@ -140,7 +140,7 @@ def test_a_members_chart_does_not_move_with_the_choice_of_poses_or_easier_forms(
         sql(store).execute("update holds set score = 50 + 3 * length(pose) % 50 where score is not null")
         sql(store).execute("""update holds set score = score - 20, part_scores = '{"arms": 50}' where rowid % 3 = 0""")
         days = store.progress(store.members.require("00001").id).days
-    assert len(days) > 3 and len({round(each.score, 6) for each in days.values()}) == 1
+    assert len(days) > 3 and len({(each.grading, round(each.score, 6)) for each in days.values()}) == 2
 
 
 def test_the_figures_agree_with_the_history(database):
@@ -164,3 +164,48 @@ def test_the_figures_agree_with_the_history(database):
             and local(session.started).date() >= day
             and any(hold.pose == "tree" for hold in own)
         ]
+
+
+def test_a_score_that_leaves_something_out_says_so_in_pages_and_exports(site, database):
+    with open_store(database) as store:
+        sql(store).execute("""update holds set part_scores = '{"legs": 90, "trunk": 90}'""")
+        member, history = store.members.require("00001"), list(store.history.sessions())
+    holds, manager = [hold for _, own in history for hold in own], logged_in(site, "manager")
+    session = next(session for session, own in history if any(hold.is_partial for hold in own))
+    assert "partly seen</small>" in manager.get("/sessions").text
+    assert "earlier grading" in manager.get(f"/sessions?after={session.id}").text
+    assert all(
+        words in manager.get(f"/members/{member.id}").text for words in ("partly seen</small>", 'class="partial"')
+    )
+    page = manager.get(f"/sessions/{session.id}").text
+    assert "legs not fully seen" in page and "Not checked: knee caves." in page
+    rows = list(csv.reader(io.StringIO(post(manager, "/records/history.csv").text)))
+    assert [row[-3:] for row in rows] == [
+        ["verdict", "not checked", "grading"],
+        *([hold.verdict, " ".join(hold.unchecked), str(hold.grading)] for hold in holds),
+    ]
+
+
+def test_a_new_grading_is_marked_once_on_a_chart_and_no_mean_mixes_two(site, database):
+    with open_store(database) as store:
+        member = store.members.require("00001")
+        sql(store).execute("update holds set score = iif(grading = 1, 95, 70) where score is not null")
+        sql(store).execute(
+            """update holds set template = (select id from templates where pose = 'warrior-2' and version = grading)
+            where pose = 'warrior-2'"""
+        )
+        progress = store.progress(member.id)
+    [day] = progress.regraded
+    assert all(each.score == pytest.approx(95 if when < day else 70) for when, each in progress.days.items())
+    means = [*progress.poses.values(), *progress.families.values()]
+    assert {(each.grading, each.score) for each in means if each.score} - {(1, 95)} == {(2, 70)}
+    page = logged_in(site, "manager").get(f"/members/{member.id}").text
+    assert (page.count('class="regrading"'), page.count("<polyline"), page.count('class="flag"')) == (3, 6, 0)
+
+
+def test_staff_are_told_of_practice_that_was_lost(site, database):
+    manager = logged_in(site, "manager")
+    assert "was lost" not in manager.get("/").text
+    with open_store(database) as store:
+        store.history.note_loss()
+    assert "was lost" in manager.get("/").text

@@ -1,5 +1,6 @@
 import json
 import sqlite3
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,7 @@ from kiosk.store.store import open_store
 from kiosk.store.worker import DatabaseWorker
 from poses.body.skeleton import Joint
 from poses.families import Family
-from poses.results import Cue, Hold
+from poses.results import CHECKS_ONLY_GRADING, Cue, Hold
 from tests.records import saving, sql
 
 CUE = Cue(3.0, "trunk-lean", "It's; -- a cue", 22.0, 1.0, 10.0, (Joint.PELVIS, Joint.NECK))
@@ -71,6 +72,13 @@ def test_a_database_that_is_not_ours_to_change_is_left_untouched(path, ours, sta
     assert path.read_bytes() == before
 
 
+def test_a_hold_keeps_what_its_score_leaves_out(path):
+    hold = replace(GRADED, template_version=None, unchecked=("knee-caves", "arms"), partly_seen=("legs", "arms"))
+    with open_store(path) as store:
+        store.history.save_hold(session := Session(), hold)
+        assert list(store.history.sessions()) == [(session, [hold])]
+
+
 def test_a_file_that_is_no_database_is_explained(path):
     path.write_text("members\n" * 99)
     with pytest.raises(KioskError, match="not a database"), open_store(path):
@@ -109,7 +117,10 @@ def test_a_database_of_the_first_format_opens_whole(path):
     path.chmod(0o644)
     with open_store(path) as store:
         assert list(store.history.sessions()) == [
-            (Session("s", None, "2026-12-01T10:00:00.000+00:00", seconds=9), [GRADED])
+            (
+                Session("s", None, "2026-12-01T10:00:00.000+00:00", seconds=9),
+                [replace(GRADED, grading=CHECKS_ONLY_GRADING)],
+            )
         ]
         assert list(sql(store).execute("select pose, started from cues")) == [
             ("warrior-2", "2026-12-01T10:00:00.000+00:00")
