@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from kiosk.coach.events import Event
 from kiosk.coach.practice_session import Practice
-from kiosk.store.history import Session
+from kiosk.store.history import HistoryEntry, Session
 from kiosk.store.members import Member
 from kiosk.store.worker import DatabaseWorker
 from poses.results import Hold
@@ -46,7 +46,7 @@ class SessionLog:
         """Merge that guest's session into the member's, now that they have given their PIN."""
         unclaimed, session, self._unclaimed = self._unclaimed, self.session, None
         if unclaimed and self._is_worth_storing:
-            self._worker.keep(lambda store: store.history.merge_sessions(unclaimed, session))
+            self._worker.keep_history(HistoryEntry(session=session, merged=unclaimed))
 
     def rate(self, effort: int) -> None:
         self.session = replace(self.session, effort=effort)
@@ -59,8 +59,5 @@ class SessionLog:
         return bool(self._practice.holds or (self.session.flow and self.session.seconds))
 
     def _save(self, hold: Hold | None = None) -> None:
-        session = self._unclaimed or self.session
-        if hold:
-            self._worker.keep(lambda store: store.history.save_hold(session, hold))
-        elif self._is_worth_storing:
-            self._worker.keep(lambda store: store.history.save_session(session))
+        if hold or self._is_worth_storing:
+            self._worker.keep_history(HistoryEntry(session=self._unclaimed or self.session, hold=hold))

@@ -15,6 +15,7 @@ from kiosk.store.database import file_of, is_damage, new_id, now, writing
 from kiosk.store.members import Member
 from kiosk.store.passwords import forget_tries
 from kiosk.store.settings import read_settings
+from kiosk.store.unsaved_files import UnsavedFiles
 from kiosk.system.typed_text import normalise_text, without_leading_zeros
 
 # An erasure's first stage, as stored in `purged`: the rows are deleted, but the files may hold traces.
@@ -46,6 +47,9 @@ class Erasures:
             Erasure(*row)
             for row in self._db.execute("select id, member, number_digest, bare_digest, erased from erasures")
         ]
+
+    def includes(self, member_id: str | None) -> bool:
+        return self._db.execute("select 1 from erasures where member = ?", [member_id]).fetchone() is not None
 
     def erased_numbers(self) -> Callable[[str], bool]:
         """A test of whether a number, leading zeros aside, was an erased member's."""
@@ -129,6 +133,10 @@ class Erasures:
                 _mark_stage(self._db, wanted, _ROWS_GONE if is_blocked else _DATABASE_CLEAN)
             for leftover in (*copies.backups(settings, files.PARTIAL), *files.set_aside(path, files.PARTIAL)):
                 files.remove(leftover)
+            try:
+                UnsavedFiles(path).erase([each.member_id for each in wanted])
+            except OSError as error:
+                unfinished.append(f"{error.filename} could not be deleted ({error.strerror})")
             for copy in copies.every_copy(settings, path):
                 try:
                     _purge_copy(self._db, copy, wanted)
