@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from sqlite_utils import Database
 
+from kiosk.content.assets import catalogue
 from kiosk.errors import KioskError
 from kiosk.store.history import Session
 from kiosk.store.schema import migrations
@@ -29,7 +30,8 @@ def path(tmp_path):
 def test_a_new_database_is_private_and_has_the_starters_published(path):
     with open_store(path) as store:
         published = store.library().templates
-    assert (len(published), {(each.version, each.starter) for each in published.values()}) == (40, {(1, True)})
+    assert published.keys() == catalogue().keys()
+    assert {(each.version, each.starter) for each in published.values()} == {(1, True)}
     assert path.stat().st_mode & 0o777 == 0o600
 
 
