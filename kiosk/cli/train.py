@@ -79,7 +79,7 @@ def train(
     elif network is Network.BODY_FIT:
         save_weights(recipes.train_body_fit(_simulated_samples(samples), run), out / f"{network}.pt")
     elif network is Network.DETAILS:
-        examples = recipes.detail_examples(_simulated_samples(samples), _simulated_samples(samples // 2, trunks=True))
+        examples = recipes.detail_examples(_simulated_samples(samples), _simulated_samples(samples // 2, are_cast=True))
         save_weights(recipes.train_details(*examples, run), out / f"{network}.pt")
     else:
         simulated = recipes.examples_from(_simulated_samples(samples)) if samples else []
@@ -101,10 +101,10 @@ def track_labelled_files(folders: list[Path]) -> list["Labelled"]:
     return real
 
 
-def _simulated_samples(count: int, trunks: bool = False) -> dict[str, "Array"]:
+def _simulated_samples(count: int, are_cast: bool = False) -> dict[str, "Array"]:
     from kiosk.training.sample_cache import SHARD_FRAMES, Kind, load_shards, make_shards, shards_folder
 
-    kind, shards = Kind.TRUNKS if trunks else Kind.FRAMES, range(-(-count // SHARD_FRAMES))
+    kind, shards = Kind.CASTS if are_cast else Kind.FRAMES, range(-(-count // SHARD_FRAMES))
     made = make_shards(shards_folder(kind), shards, os.cpu_count() or 1, kind)
     return load_shards(sorted(with_progress(made, "Simulating", len(shards))))
 

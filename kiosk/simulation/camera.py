@@ -12,7 +12,7 @@ from scipy.spatial.transform import Rotation
 from kiosk.capture.frame import Depth, Frame
 from kiosk.capture.lens import Calibration, Lens
 from kiosk.capture.mounting import CAMERA_HEIGHT_M, MAT_DISTANCE_M
-from kiosk.simulation.depth_damage import EDGE_LOSS, Ranges, edges, surface_loss
+from kiosk.simulation.depth_damage import EDGE_LOSS, SPECKLE_LOSS, Ranges, edges, surface_loss
 from kiosk.simulation.mesh import Hits, Mesh, Surface
 from kiosk.simulation.room import Room
 from poses.body.geometry import UP, length
@@ -150,7 +150,7 @@ class Camera:
             surfaces[pixels] = mesh.surfaces[hits.corners[:, 0]]
         z_m, loss = z_m.reshape(self._unlit.shape), loss.reshape(self._unlit.shape)
         loss = np.maximum(loss, edges(z_m, 2) * np.float32(min(EDGE_LOSS * self._noise, 0.9))) + np.float32(
-            0.005 * self._noise
+            SPECKLE_LOSS * self._noise
         )
         loss[self._unlit | (z_m > _DEPTH_RANGE_M)] = 1
         return Ranges(z_m, loss, surfaces.reshape(z_m.shape))
@@ -164,15 +164,19 @@ class Camera:
 
     def sees(self, people: Sequence[Mesh], joints: Array) -> Array:
         """Which joints are in the depth picture, with nothing but their own flesh in front."""
-        position = self._depth.position
-        reach = np.ones(len(joints))
-        for mesh in people:
-            hits = mesh.cast(position, joints - position)
-            reach[hits.rays] = np.minimum(reach[hits.rays], hits.reach)
-        lens = self.calibration.depth
+        position, lens = self._depth.position, self.calibration.depth
         pixels = lens.project((joints - position) @ self._depth.room_from_camera)
         inside = (abs(pixels / (lens.width, lens.height) - 0.5) < 0.5).all(axis=1)
-        return inside & ((1 - reach) * length(joints - position) < _OWN_FLESH_M)
+        return inside & in_sight(people, joints, position)
 
     def _with_reflections(self, people: Sequence[Mesh]) -> list[Mesh]:
         return [*people, *(self.room.reflection(mesh) for mesh in people if self.room.mirror)]
+
+
+def in_sight(meshes: Sequence[Mesh], joints: Array, position: Array) -> Array:
+    """Which joints have nothing but their own flesh between them and `position`."""
+    reach = np.ones(len(joints))
+    for mesh in meshes:
+        hits = mesh.cast(position, joints - position)
+        reach[hits.rays] = np.minimum(reach[hits.rays], hits.reach)
+    return (1 - reach) * length(joints - position) < _OWN_FLESH_M

@@ -16,6 +16,8 @@ from poses.body.skeleton import Array
 EDGE_M = 0.12
 # The chance that such a pixel is lost.
 EDGE_LOSS = 0.5
+# The chance that any other is.
+SPECKLE_LOSS = 0.005
 # A surface that faces the camera less than this, as a cosine, begins to return too little light.
 _GRAZING = 0.25
 

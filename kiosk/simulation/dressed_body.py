@@ -1,6 +1,6 @@
 """A simulated person: a body with skin, hair and clothes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -56,6 +56,14 @@ class DressedBody:
             absorbs.astype(np.float32),
             surfaces,
             drape,
+        )
+
+    def swollen(self, by_m: float, rng: np.random.Generator) -> Self:
+        """This person with broad, smooth swellings and hollows, alike on both sides."""
+        vertices = self.body.vertices
+        swellings_m = by_m * _ripples(np.column_stack([abs(vertices[:, 0]), vertices[:, 1:]]), rng, 12)
+        return replace(
+            self, dressed=(self.dressed + self.body.normals(vertices) * swellings_m[:, None]).astype(np.float32)
         )
 
     def mesh(self, posture: Posture) -> Mesh:

@@ -13,13 +13,13 @@ from kiosk.simulation.camera import Camera, Mount
 from kiosk.simulation.depth_damage import Damage
 from kiosk.simulation.dressed_body import DressedBody
 from kiosk.simulation.mesh import Mesh
-from kiosk.simulation.room import Room, furniture_near, prop_beside
+from kiosk.simulation.room import Room, furniture_near, prop_beside, prop_meshes
 from kiosk.tracking.colour_follower import detection_in_colour
 from kiosk.tracking.crop import Crop
-from kiosk.tracking.depth_patch import cut_patch
+from kiosk.tracking.depth_patch import Patch, cut_patch
 from kiosk.tracking.ground import Ground
 from kiosk.tracking.landmarker import Landmarker, Landmarks
-from kiosk.tracking.trunk_patch import trunk_from_depth
+from kiosk.tracking.trunk_patch import TrunkPatch, trunk_from_depth
 from poses.body.geometry import length, unit
 from poses.body.skeleton import Array, Joint
 
@@ -28,9 +28,9 @@ _FRAMES_A_ROOM = 120
 _FRAMES_A_MEMBER = 3
 _LOOSE_SHARE = 0.35
 # Frames in no known pose, so that the body fit cannot memorise the catalogue.
-_STRAY_SHARE = 0.25
+_STRAY_SHARE = 0.15
 # Frames in which the back, shoulders, head and feet are as the pose has them.
-_PLAIN_SHARE = 0.12
+_PLAIN_SHARE = 0.25
 # Frames with a second person walking past.
 _PASSER_BY_SHARE = 0.06
 # Frames with a block or bolster beside the member, and those with furniture.
@@ -52,7 +52,6 @@ _DAMAGE_SHARES = {
     Damage.BLIND: 0.04,
 }
 _HIDING_THE_FLOOR = {Damage.CUT_OUT, Damage.BLIND}
-# The trunk's patch is cut around joints that are this far off, as the body fit's are.
 _FIT_ERROR_M = 0.025
 
 
@@ -98,6 +97,7 @@ def _samples(
     posture = posture.placed(0, rng.normal(0, [0.25, 0.004, 0.15]))
     joints, present = member.joints(posture), rng.random() > _NOBODY_SHARE
     meshes = [member.mesh(posture)] if present else []
+    meshes += prop_meshes(attempt.props if attempt else (), joints, rng)
     meshes += _company(joints, other, present, rng)
 
     position, room_from_depth = camera.depth_pose
@@ -111,6 +111,7 @@ def _samples(
         "details": posture.details(body).astype(np.float32),
         "present": present,
         "slug": slug,
+        "is_pictured": bool(attempt and attempt.is_pictured),
         "loose": member.drape is not None,
         "quality": landmarks.quality,
         "colour_joints": in_colour.skeleton.joints.astype(np.float32),
@@ -158,7 +159,16 @@ def _from_depth(
     patch = cut_patch(landmarks, image_mm, ground, distance_m if rng.random() < 0.8 else None)
     if patch is None or abs(patch.scene[0] - distance_m) > 1:
         return None
-    trunk = trunk_from_depth(truth + rng.normal(0, _FIT_ERROR_M * rng.random(), truth.shape), image_mm, ground)
+    return depth_sample(patch, trunk_from_depth(roughly(truth, rng), image_mm, ground), truth)
+
+
+def roughly(joints: Array, rng: np.random.Generator) -> Array:
+    """Joints that are about as far off as the body fit's, to cut a patch around."""
+    return joints + rng.normal(0, _FIT_ERROR_M * rng.random(), joints.shape)
+
+
+def depth_sample(patch: Patch, trunk: TrunkPatch, truth: Array) -> dict[str, Array]:
+    """What a sample holds of its depth, given the true joints in the room."""
     floats = {
         "clues": patch.clues,
         "scene": patch.scene,

@@ -1,6 +1,8 @@
 """The depth picture around one body, redrawn as an upright camera aimed at that body would see it."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -9,6 +11,9 @@ from kiosk.tracking.ground import Ground
 from kiosk.tracking.landmarker import Landmarks
 from poses.body.geometry import UP, across, frame_from, length, unit
 from poses.body.skeleton import JOINT_COUNT, PARENTS, Array, Joint, add_midline
+
+# How many lengths along each of the room's rays (h, w, 3) from the camera a surface is, or 0 for no depth.
+Reaches = Callable[[Array], Array]
 
 PATCH_PX = 96
 # The patch reaches this far past the outermost landmark, to hold hands, feet and the network's mistakes.
@@ -19,6 +24,7 @@ _SAME_PERSON_M = 0.65
 # A newcomer's distance is within this factor of what their apparent size suggests.
 _SIZE_FACTOR = 1.35
 _MIN_SAMPLES = 6
+_FARTHEST_MM = 30_000
 # With depth under less of the body than this, its clothes may return none, and the rest is the room behind it.
 _DARK_SHARE = 0.6
 _BONES = np.arange(Joint.MID_SPINE, JOINT_COUNT)
@@ -67,28 +73,37 @@ def cut_patch(landmarks: Landmarks, image_mm: Array, ground: Ground, expected_m:
     if (distance_m := _distance_m(ranges_m, expected_m, by_size_m)) is None:
         return None
 
-    points = unit(in_depth_frame(distance_m) @ ground.room_from_depth.T)
+    directions = in_depth_frame(distance_m) @ ground.room_from_depth.T
+    patch = patch_from_rays(
+        directions, distance_m, ground.camera, partial(reaches_in, image_mm, ground), ground.floor_m
+    )
+    # The colour network sees the body as if straight ahead, with the picture's own up.
+    down = patch.room_from_view.T @ ground.room_from_colour[:, 1] * [1, 1, 0]
+    shape = landmarks.shape_m @ frame_from(down, np.array([0, 0, 1.0])).T
+    sharpness = landmarks.sharpness * landmarks.presence
+    return replace(patch, clues=np.column_stack([patch.clues, shape, landmarks.visibility, sharpness]))
+
+
+def patch_from_rays(
+    directions: Array, distance_m: float, camera: Array, reaches: Reaches, floor_m: float | None
+) -> Patch:
+    """The patch around the landmarks that lie in `directions` from `camera`. Its clues are only their x and y."""
+    points = unit(directions)
     axis = unit(points.min(axis=0) + points.max(axis=0))
     room_from_view = frame_from(-across(UP, axis), axis)
     points = points @ room_from_view
     on_plane = points[:, :2] / points[:, 2:] * distance_m
     half_side_m = float(np.clip(abs(on_plane).max() + _MARGIN_M, *_HALF_SIDE_M))
+    rays = _GRID @ (room_from_view[:, :2].T * half_side_m / distance_m).astype(np.float32) + axis.astype(np.float32)
+    z_mm = (1000 * reaches(rays)).clip(max=_FARTHEST_MM).astype(np.uint16)
+    scene = np.array([distance_m, half_side_m, -axis[1], floor_m or 0.0])
+    return Patch(z_mm, on_plane, scene, room_from_view, camera + axis * distance_m)
 
-    depth_from_view = (ground.room_from_depth.T @ room_from_view).astype(np.float32)
-    rays = _GRID @ (depth_from_view[:, :2].T * np.float32(half_side_m / distance_m)) + depth_from_view[:, 2]
-    z_mm = (sample_mm(image_mm, calibration.depth, rays) / rays[..., 2].clip(min=0.2)).clip(max=65535).astype(np.uint16)
-    # The colour network sees the body as if straight ahead, with the picture's own up.
-    shape = (
-        landmarks.shape_m
-        @ frame_from(room_from_view.T @ ground.room_from_colour[:, 1] * [1, 1, 0], np.array([0, 0, 1.0])).T
-    )
-    return Patch(
-        z_mm,
-        np.column_stack([on_plane, shape, landmarks.visibility, landmarks.sharpness * landmarks.presence]),
-        np.array([distance_m, half_side_m, -axis[1], ground.floor_m or 0.0]),
-        room_from_view,
-        ground.camera + axis * distance_m,
-    )
+
+def reaches_in(image_mm: Array, ground: Ground, rays: Array) -> Array:
+    """The `Reaches` of a depth picture."""
+    points = rays @ ground.room_from_depth.astype(np.float32)
+    return sample_mm(image_mm, ground.calibration.depth, points) / (1000 * points[..., 2].clip(min=0.2))
 
 
 def _distance_m(ranges_m: Array, expected_m: float | None, by_size_m: float) -> float | None:

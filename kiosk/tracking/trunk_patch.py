@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import cv2
 import numpy as np
 
-from kiosk.tracking.depth_patch import sample_mm
+from kiosk.tracking.depth_patch import Reaches, reaches_in
 from kiosk.tracking.ground import Ground
 from poses.body.geometry import across, frame_from, length, unit
 from poses.body.skeleton import Array, Joint
@@ -41,15 +42,10 @@ class TrunkPatch:
 
 
 def trunk_from_depth(joints: Array, image_mm: Array, ground: Ground) -> TrunkPatch:
-    def reaches(rays: Array) -> Array:
-        points = rays @ ground.room_from_depth.astype(np.float32)
-        return sample_mm(image_mm, ground.calibration.depth, points) / (1000 * points[..., 2].clip(min=0.2))
-
-    return trunk_from_rays(joints, ground.camera, reaches, has_floor=ground.floor_m is not None)
+    return trunk_from_rays(joints, ground.camera, partial(reaches_in, image_mm, ground), ground.floor_m is not None)
 
 
-def trunk_from_rays(joints: Array, camera: Array, reaches: Callable[[Array], Array], has_floor: bool) -> TrunkPatch:
-    """`reaches` gives how many lengths along each ray (h, w, 3) from `camera` a surface is, or 0 for no depth."""
+def trunk_from_rays(joints: Array, camera: Array, reaches: Reaches, has_floor: bool) -> TrunkPatch:
     origin = _origin(joints)
     axes = _axes(joints, unit(camera - origin))
     rays = _GRID_M @ axes[:, :2].T.astype(np.float32) + (origin - camera).astype(np.float32)

@@ -60,13 +60,6 @@ class DetailExamples:
         return every[samples["present"] & (samples["damage"] == "") & (samples["quality"] > _USABLE_QUALITY)]
 
     @classmethod
-    def from_casts(cls, casts: Mapping[str, Array], misses: Array, confidence: Array) -> Self:
-        """Cast patches, whose true joints are each given one of the body fit's `misses`, with its confidence."""
-        rows = np.random.default_rng(0).integers(len(misses), size=len(casts["joints"]))
-        joints, has_depth = casts["joints"] + misses[rows], np.ones(len(rows), bool)
-        return cls(casts["trunk"], joints, confidence[rows], casts["up"], has_depth, casts["details"])
-
-    @classmethod
     def _framed(
         cls, pictures: Array, frames: Array, joints: Array, confidence: Array, has_depth: bool, truth: Array
     ) -> Self:

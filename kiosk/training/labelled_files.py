@@ -12,14 +12,10 @@ from poses.families import Family
 _COLUMNS = ("file", "pose", "family")
 # Other names for a stance, and poses so like one that a skeleton cannot tell them apart.
 NEAR_TWINS = {
-    "cat": "table",
-    "cow": "table",
     "fire-log": "easy",
     "forearm-stand": "headstand",
     "half-boat": "boat",
-    "half-forward-bend": "standing-forward-bend",
     "handstand": "headstand",
-    "high-lunge": "warrior-1",
     "lotus": "easy",
     "marichi-twist": "half-lord-of-the-fishes",
     "raised-legs": "legs-up-the-wall",

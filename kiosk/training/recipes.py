@@ -20,6 +20,7 @@ from kiosk.models.body_fit import BodyFit
 from kiosk.models.detail_net import DetailNet
 from kiosk.tracking.depth_follower import confidence_of_fit
 from kiosk.training.body_fit_batches import BodyFitBatches
+from kiosk.training.borrowed_clues import with_borrowed_clues
 from kiosk.training.detail_batches import DetailExamples, detail_loss
 from kiosk.training.phase_batches import PhaseBatches, simulated_practices
 from kiosk.training.resgcn_examples import Labelled, real_examples, simulated_examples, without_mislabelled
@@ -76,16 +77,12 @@ def examples_from(samples: Mapping[str, Array]) -> list[Examples]:
 
 def detail_examples(samples: Mapping[str, Array], casts: Mapping[str, Array]) -> tuple[DetailExamples, DetailExamples]:
     """The examples to train on, and those kept back. Only the latter need to come from the real tracker."""
-    joints, confidence = fitted(samples)
-    sources = [DetailExamples.from_depth(samples, joints, confidence), DetailExamples.from_outlines(samples)]
+    casts = with_borrowed_clues(casts, samples)
+    sources = [DetailExamples.from_depth(samples, *fitted(samples)), DetailExamples.from_outlines(samples)]
     counts = [len(each) // _CALIBRATION_EVERY + 1 for each in sources]
     kept_back = DetailExamples.joined([each[:count] for each, count in zip(sources, counts, strict=True)])
-    misses = (joints @ samples["room_from_view"] - add_midline(samples["truth"])) * [1, -1, -1]
-    usual = samples["present"] & (samples["damage"] == "")
     trained = [each[count:] for each, count in zip(sources, counts, strict=True)]
-    return DetailExamples.joined(
-        [*trained, DetailExamples.from_casts(casts, misses[usual], confidence[usual])]
-    ), kept_back
+    return DetailExamples.joined([*trained, DetailExamples.from_depth(casts, *fitted(casts))]), kept_back
 
 
 def train_details(examples: DetailExamples, kept_back: DetailExamples, run: Run) -> DetailNet:

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from gcn.batches import Examples
-from kiosk.content.assets import stances
+from kiosk.content.assets import catalogue, stances
+from kiosk.content.starters import starter_template
 from poses.body.skeleton import Array, add_midline, mirror_joints
 from poses.families import Family
 from poses.recognition.similarity import difference_deg
@@ -29,12 +30,20 @@ Labelled = tuple[Array, str, Family | None]  # a file's skeletons, its pose and 
 
 def is_usable_in_colour(samples: Mapping[str, Array]) -> Array:
     is_first = samples["damage"] == ""  # a frame's two samples have the same colour
-    return (samples["slug"] != "") & samples["present"] & (samples["quality"] > _USABLE_QUALITY) & is_first
+    return _is_posed(samples) & (samples["quality"] > _USABLE_QUALITY) & is_first
+
+
+def _is_posed(samples: Mapping[str, Array]) -> Array:
+    """Which samples show their pose. An easier form that is another position, as on a chair, does not."""
+    elsewhere = [slug for slug in catalogue() if starter_template(slug).is_easier_elsewhere]
+    return (
+        (samples["slug"] != "") & samples["present"] & ~(samples["is_pictured"] & np.isin(samples["slug"], elsewhere))
+    )
 
 
 def simulated_examples(samples: Mapping[str, Array], fitted: Array) -> list[Examples]:
     """The samples as examples from colour, from depth and exact. `fitted` are the body fit's joints for each."""
-    posed = (samples["slug"] != "") & samples["present"]
+    posed = _is_posed(samples)
 
     def examples(joints: Array, rows: Array, share: float, level: bool) -> Examples:
         slugs = samples["slug"][rows].tolist()

@@ -26,7 +26,7 @@ _MADE_BY = (
 
 class Kind(StrEnum):
     FRAMES = "samples"  # whole frames, through the real tracker
-    TRUNKS = "trunks"  # trunk patches, cast straight at a body
+    CASTS = "casts"  # depth patches, cast straight at a body
 
 
 def shards_folder(kind: Kind = Kind.FRAMES) -> Path:
@@ -60,11 +60,11 @@ def load_shards(paths: Sequence[Path], names: Sequence[str] | None = None) -> di
 
 
 def _make_shard(kind: Kind, job: tuple[Path, int]) -> Path:
+    from kiosk.simulation.cast_samples import make_cast_samples
     from kiosk.simulation.samples import make_samples
-    from kiosk.simulation.trunk_samples import make_trunk_samples
 
     path, seed = job
-    make = make_samples if kind is Kind.FRAMES else make_trunk_samples
+    make = make_samples if kind is Kind.FRAMES else make_cast_samples
     return save_shard(path, list(make(seed, SHARD_FRAMES)))
 
 

@@ -8,8 +8,8 @@ from kiosk.models import torch_modules
 from kiosk.models.body_fit import BodyFit
 from kiosk.models.detail_net import DetailNet
 from kiosk.models.torch_modules import load_weights
+from kiosk.simulation.cast_samples import make_cast_samples
 from kiosk.simulation.samples import make_samples
-from kiosk.simulation.trunk_samples import make_trunk_samples
 from kiosk.training import sample_cache
 from kiosk.training.labelled_files import list_files
 from kiosk.training.sample_cache import Kind
@@ -25,7 +25,7 @@ def folder(leaning_picture, tmp_path):
 
 @pytest.fixture(scope="module")
 def rendered():
-    return {Kind.FRAMES: list(make_samples(0, 30)), Kind.TRUNKS: list(make_trunk_samples(0, 2))}
+    return {Kind.FRAMES: list(make_samples(0, 30)), Kind.CASTS: list(make_cast_samples(0, 2))}
 
 
 @pytest.fixture
