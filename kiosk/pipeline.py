@@ -11,7 +11,7 @@ from kiosk.coach.observation import Observation
 from kiosk.coach.practice_mode import CoachSetup
 from kiosk.coach.sentence_names import Line
 from kiosk.coach.view_check import ViewCheck
-from kiosk.content.assets import error_scales
+from kiosk.content.assets import grading_rules
 from kiosk.errors import KioskError
 from kiosk.models.loading import phase_labeller, resgcn, tracking_networks
 from kiosk.tracking.tracker import TrackedBody, track
@@ -29,7 +29,7 @@ def make_namer(templates: Sequence[Template], attempted: str | None = None) -> N
 
 
 def coach_setup(templates: Sequence[Template]) -> CoachSetup:
-    return CoachSetup({each.pose.slug: each for each in templates}, make_namer(templates), error_scales)
+    return CoachSetup({each.pose.slug: each for each in templates}, make_namer(templates), grading_rules)
 
 
 def skeletons(source: Source) -> Iterator[tuple[Frame, TrackedBody | None]]:
@@ -60,7 +60,7 @@ def events(seen: Iterable[Observation], namer: Namer) -> Iterator[Event]:
 
     The open hold is closed even when the source breaks off.
     """
-    coach, check = HoldDetector(namer, error_scales), ViewCheck(namer)
+    coach, check = HoldDetector(namer, grading_rules), ViewCheck(namer)
     told: set[Line] = set()
     clear_s = float("-inf")  # when the view last had no problem
     try:

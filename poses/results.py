@@ -1,11 +1,11 @@
 """What comes of practising: holds and their cues. Times are in seconds."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from poses.body.skeleton import Joint, Side
 from poses.families import Family
-from poses.template import Check, Pose
+from poses.template import Check
 
 # The grading that scored a pose's checks and nothing else.
 CHECKS_ONLY_GRADING = 1
@@ -28,9 +28,9 @@ class Cue:
     joints: tuple[Joint, ...]  # the member's own joints to light, with the bones between them
     probe: str | None = None  # the `Probe.key` that it corrects; None when it gives the easier form instead
 
-    def broken_check(self, pose: Pose, side: Side | None) -> Check | None:
-        """The check of `pose` that this cue corrects, as it applies on that side."""
-        checks = (check.mirrored() if side == "right" else check for check in pose.checks)
+    def broken_check(self, among: Iterable[Check]) -> Check | None:
+        """The check that this cue corrects, for the cue's own limb."""
+        checks = (each for check in among for each in (check, check.mirrored()))
         kind = self.probe, "above" if self.measured_deg > self.limit_deg else "below"
         return next((check for check in checks if (check.name, check.kind) == (self.check, kind)), None)
 

@@ -26,6 +26,10 @@ def fill_sides(sentence: str, side: Side = "left", words: Mapping[Side, str] | N
     return _SLOT.sub(word, sentence)
 
 
+def names_a_side(sentence: str) -> bool:
+    return SIDE_SLOT in sentence or OTHER_SIDE_SLOT in sentence
+
+
 def _printable(text: str) -> str:
     """Tidy a text's spaces, and refuse what could not be shown in a terminal or read aloud."""
     words = " ".join(text.split())

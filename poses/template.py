@@ -10,18 +10,26 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from poses.body.details import DETAIL_NAMES
 from poses.body.measures import MEASURES
+from poses.body.props import Prop
 from poses.body.skeleton import JOINT_COUNT, OTHER_SIDE, Array, Joint, Side, mirror_joints
 from poses.cautions import Caution
 from poses.families import Family
 from poses.side_slots import Name, Sentence, fill_sides
 
 Slug = Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=60)]
+Region = Literal["legs", "trunk", "arms", "head"]
 TOP_LEVEL = 3
+# A template's first forms show the same thing at less and less range.
+RANGE_FORMS = 3
 SENTENCE_FIELDS = "enter", "leave", "easier", "enter_easier", "leave_easier"
 Degrees = Annotated[float, Field(ge=-360, le=360)]
 _Metres = Annotated[float, Field(ge=-10, le=10)]
 Body = Annotated[tuple[tuple[_Metres, _Metres, _Metres], ...], Field(min_length=JOINT_COUNT, max_length=JOINT_COUNT)]
+
+# By each `Detail`'s name, in lower case.
+DetailValues = dict[Literal[*DETAIL_NAMES], Degrees]  # type: ignore[valid-type]
 
 
 def slug_for(name: str, taken: Container[str]) -> str:
@@ -53,6 +61,7 @@ class Part(StrEnum):
 
     HEAD = "head"
     CHEST = "chest"
+    BACK = "back"
     SHOULDER = "shoulder"
     ELBOW = "elbow"
     HAND = "hand"
@@ -89,8 +98,22 @@ class Probe(FrozenModel):
     def joints(self) -> tuple[Joint, ...]:
         return MEASURES[self.measure].joints(self.limb)
 
-    def value_deg(self, joints: Array) -> Array:
-        return MEASURES[self.measure](joints, self.limb)
+    @property
+    def reads_details(self) -> bool:
+        return MEASURES[self.measure].reads_details
+
+    @property
+    def region(self) -> Region:
+        """The part of the body whose score this counts toward."""
+        joints = self.joints
+        if Joint.HEAD in joints:
+            return "head"
+        if any(Joint.LEFT_ELBOW <= joint <= Joint.RIGHT_WRIST for joint in joints):
+            return "arms"
+        return "legs" if Joint.NECK not in joints and any(joint >= Joint.LEFT_KNEE for joint in joints) else "trunk"
+
+    def value_deg(self, joints: Array, details: Array | None = None) -> Array:
+        return MEASURES[self.measure](joints, self.limb, details)
 
 
 class Check(Probe):
@@ -108,9 +131,28 @@ class Check(Probe):
     moves: Part | None = None  # where the screen's arrow goes; None for no arrow
     downward: bool = False  # the arrow points down, for a fault that could be left either way
 
+    @classmethod
+    def from_row(cls, row: Mapping[str, Any]) -> list[Self]:
+        """Build from the short form that `assets/checks.toml` uses. A row for both limbs makes two."""
+        fields = dict(row)
+        fault = "above" if "above" in fields else "below"
+        limb, priority = fields.pop("limb", "left"), Priority[fields.pop("priority").upper()]
+        fields |= {
+            "limb": limb.replace("both", "left"),
+            "fault": fault,
+            "limit_deg": fields.pop(fault),
+            "priority": priority,
+        }
+        check = cls.model_validate(fields)
+        return [check, check.mirrored()] if limb == "both" else [check]
+
     @property
     def sign(self) -> int:
         return 1 if self.fault == "above" else -1
+
+    def excess_deg(self, joints: Array, details: Array | None = None) -> Array:
+        """How far each body is past the limit; negative inside it."""
+        return self.sign * (self.value_deg(joints, details) - self.limit_deg)
 
     def mirrored(self) -> Self:
         """The same check for the other side of the body."""
@@ -149,24 +191,6 @@ class Pose(FrozenModel):
     range: Probe | None = None  # how far someone goes, from 0; reported, and never scored
     checks: Annotated[tuple[Check, ...], Field(max_length=60)] = ()
 
-    @classmethod
-    def from_table(cls, slug: str, table: Mapping[str, Any]) -> Self:
-        """Build from the short form that `assets/catalogue.toml` uses."""
-        checks = []
-        for row in map(dict, table["checks"]):
-            fault = "above" if "above" in row else "below"
-            limb, limit_deg, priority = row.pop("limb", "left"), row.pop(fault), Priority[row.pop("priority").upper()]
-            fields = {
-                "limb": limb.replace("both", "left"),
-                "fault": fault,
-                "limit_deg": limit_deg,
-                "priority": priority,
-            }
-            check = Check.model_validate(row | fields)
-            checks += [check, check.mirrored()] if limb == "both" else [check]
-        ranged = {"range": {"measure": table["range"]}} if "range" in table else {}
-        return cls.model_validate({**table, **ranged, "slug": slug, "checks": checks})
-
     @property
     def probes(self) -> tuple[Probe, ...]:
         return (*self.checks, self.range) if self.range else self.checks
@@ -177,9 +201,13 @@ class Template(FrozenModel):
 
     pose: Pose
     reference: Body
-    # Easier ways and variants, by which the pose is also recognised.
+    # The other right forms: half the range, the least range, and then the accepted variants.
     other_forms: Annotated[tuple[Body, ...], Field(max_length=16)] = ()
     easier_figure: Body | None = None  # None when no figure agrees with the words for the easier form
+    easier_is_apart: bool = False  # the figure is another position, as low cobra is for upward dog
+    easier_props: Annotated[tuple[Prop, ...], Field(max_length=8)] = ()
+    details: DetailValues = {}  # the reference's; none if its takes had no picture
+    other_details: Annotated[tuple[DetailValues, ...], Field(max_length=17)] = ()  # the other right forms', or none
     targets_deg: dict[str, Degrees]  # by `Probe.key`: the reference's own measurement
     spread_deg: dict[str, Degrees]  # by `Probe.key`: how much it varied over the takes
     starter: bool  # posed on the rig by a model, and not approved by an instructor
@@ -197,14 +225,14 @@ class Template(FrozenModel):
     def figures(self, side: Side | None, easier: bool = False) -> Array:
         """The bodies that may be drawn for a member, with the one to show first. (n, joints, 3), and n may be 0.
 
-        Other forms that break a check are left out. They serve only to recognise those who break it too.
+        Variants that break a check, as hands on hips break level arms, are left out.
         """
         if easier:
             bodies = np.reshape(self.easier_figure or (), (-1, JOINT_COUNT, 3))
         else:
             bodies, sound = self.forms, np.ones(1 + len(self.other_forms), dtype=bool)
             for check in self.pose.checks:
-                sound[1:] &= ~(check.sign * (check.value_deg(bodies[1:]) - check.limit_deg) > 0)
+                sound[1:] &= ~(check.excess_deg(bodies[1:]) > 0)
             bodies = bodies[sound]
         return mirror_joints(bodies) if side == "right" else bodies
 
@@ -212,3 +240,24 @@ class Template(FrozenModel):
     def forms(self) -> Array:
         """The reference, then the other forms. (forms, joints, 3)."""
         return np.array([self.reference, *self.other_forms])
+
+    @property
+    def is_easier_elsewhere(self) -> bool:
+        """Whether the easier form is another position, or may be, since it has no figure."""
+        return self.easier_is_apart or self.easier_figure is None
+
+    def props(self, side: Side | None, easier: bool = False) -> tuple[Prop, ...]:
+        """The props that go with `figures`."""
+        props = self.easier_props if easier else ()
+        return tuple(prop.mirrored() for prop in props) if side == "right" else props
+
+    @property
+    def right_forms(self) -> Array:
+        """The forms, and then the easier figure if there is one."""
+        return np.concatenate([self.forms, self.figures(None, easier=True)])
+
+    @property
+    def form_details(self) -> Array:
+        """The details of the reference, then of the other right forms. One that was never read is at ease."""
+        rows = (self.details, *self.other_details, *[{}] * len(self.right_forms))[: len(self.right_forms)]
+        return np.array([[row.get(name, 0.0) for name in DETAIL_NAMES] for row in rows])

@@ -1,3 +1,4 @@
+import functools
 import json
 import os
 import subprocess
@@ -15,10 +16,13 @@ from typer.testing import CliRunner
 
 from kiosk import locations
 from kiosk.cli.main import app
+from kiosk.content.assets import grading_rules
+from kiosk.content.starters import starter_template
 from kiosk.models.download import fetch_landmarker
 from kiosk.simulation.attempts import Attempt, named_fault
 from poses.body.rig import AVERAGE_BODY
 from poses.body.skeleton import Skeleton
+from poses.grading.grader import Grader
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -57,9 +61,21 @@ def posed():
     def make(slug, fault=None, fault_deg=15, time_s=0.0, **options):
         check = named_fault(slug, fault) if isinstance(fault, str) else fault
         attempt = Attempt(slug, fault=check, fault_deg=fault_deg, **options)
-        return Skeleton.exact(attempt.posture(AVERAGE_BODY, np.random.default_rng(0)).joints(AVERAGE_BODY), time_s)
+        posture = attempt.posture(AVERAGE_BODY, np.random.default_rng(0))
+        return Skeleton.exact(posture.joints(AVERAGE_BODY), time_s, posture.details(AVERAGE_BODY))
 
     return make
+
+
+@pytest.fixture(scope="session")
+def graded():
+    """A skeleton's grade against a starter."""
+
+    @functools.cache
+    def grader(slug, easier):
+        return Grader(starter_template(slug), grading_rules(slug), easier)
+
+    return lambda slug, skeleton, side="left", easier=False: grader(slug, easier).grade(skeleton, side)
 
 
 @pytest.fixture(scope="session")

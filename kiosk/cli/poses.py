@@ -28,10 +28,6 @@ Slug = Annotated[
 def announce_draft(template: "Template") -> None:
     slug = template.pose.slug
     print(f"Saved {slug} version {template.version} as a draft. To use it: yoga-kiosk poses publish {slug}")
-    if not template.pose.checks:
-        print(
-            f"It has no checks, so it will be named and timed but not scored. See: yoga-kiosk poses edit {slug} --help"
-        )
 
 
 def _status(template: "Template", published: dict[str, "Template"]) -> str:
@@ -133,6 +129,7 @@ def record(
 ) -> None:
     """Record a draft template from the steady part of a take. It grades nobody until it is published."""
     from kiosk.takes.from_source import template_from
+    from poses.authoring.suggestions import with_guesses
 
     with open_templates(context) as stored:
         known = stored.latest()
@@ -140,6 +137,9 @@ def record(
     changes = {key: value for key, value in {"name": name, "family": family, "two_sided": two_sided}.items() if value}
     pose = _pose_to_record(slug, previous, changes)
     template = template_from(source or [None], pose, known, typer.echo, mirrored)
+    if previous is None:
+        template = with_guesses(template, known.values())
+        print(f"Guessed unfit for: {', '.join(template.pose.skip) or 'nobody'}. Change that with `poses edit`.")
     with open_templates(context) as stored:
         template = stored.add(template)
     announce_draft(template)

@@ -58,8 +58,9 @@ class CuePolicy:
     def _acknowledge(self, grade: Grade, pose: Pose, now_s: float) -> list[Fixed]:
         if self.standing is None or self._cued is None:
             return []
-        finding = next((finding for finding in grade.findings if finding.check.kind == self._cued.check.kind), None)
-        if finding is None or finding.excess_deg > 0:
+        cued = self._cued.check.name, self._cued.check.limb
+        excesses_deg = [each.excess_deg for each in grade.findings if (each.check.name, each.check.limb) == cued]
+        if not excesses_deg or max(excesses_deg) > 0:
             self._fine_since = None
             return []
         self._fine_since = now_s if self._fine_since is None else self._fine_since

@@ -207,7 +207,7 @@ class FlowGuide:
     def _take_easier_form(self, watcher: StepWatcher) -> list[Event]:
         """Switch the current step to its easier form.
 
-        An easier form with no figure is another position, so someone who is in the pose is talked out and in again.
+        Where that is another position, someone who is in the pose is talked out and in again.
         """
         step, way_out, events = self._steps[0], self.way_out(), watcher.ease()
         if way_out and not watcher.can_see_it:

@@ -31,7 +31,7 @@ class FreePractice:
     unfinished_at = None
 
     def __init__(self, setup: CoachSetup, speech: SpeechQueue) -> None:
-        self._speech, self._level, self._detector = speech, setup.level, HoldDetector(setup.namer, setup.error_scales)
+        self._speech, self._level, self._detector = speech, setup.level, HoldDetector(setup.namer, setup.grading_rules)
         poses, cautions = setup.poses.values(), setup.cautions
         self._detector.uncorrected |= setup.advised_against
         self._detector.eased |= {pose.slug for pose in poses if needs_easier_form(pose, cautions)}

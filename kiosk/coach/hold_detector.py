@@ -11,8 +11,9 @@ from kiosk.coach.observation import Observation
 from kiosk.coach.still_period import ENDED_S, StillPeriod
 from poses.body.skeleton import Skeleton
 from poses.families import Phase
-from poses.grading.scoring import Grade, grade
-from poses.grading.uncertainty import ErrorScales
+from poses.grading.grader import Grader
+from poses.grading.rules import Rules
+from poses.grading.scoring import Grade
 from poses.recognition.naming import Match, Namer
 from poses.recognition.network_outputs import Classification, Reading
 from poses.results import Cue, Hold
@@ -39,16 +40,17 @@ class _State(Enum):
 
 class HoldDetector:
     def __init__(
-        self, namer: Namer | None, error_scales: Callable[[str], ErrorScales], cue_policy: CuePolicy | None = None
+        self, namer: Namer | None, grading_rules: Callable[[str], Rules], cue_policy: CuePolicy | None = None
     ) -> None:
         """With no `namer`, holds are found but never named."""
-        self._namer, self._error_scales, self._cue_policy = namer, error_scales, cue_policy or CuePolicy()
+        self._namer, self._grading_rules, self._cue_policy = namer, grading_rules, cue_policy or CuePolicy()
         self.uncorrected: set[str] = set()  # poses that are graded in silence
         self.eased: set[str] = set()  # poses that are taken in their easier form
         self.has_moved = False  # since it began to watch
         self._state, self._period = _State.MOVING, StillPeriod(0.0)  # the period is a past one while they move
         self._hold: HoldTotals | None = None
         self._earliest_start_s = float("-inf")
+        self._graders: dict[tuple[str, bool], Grader] = {}  # by pose, and whether it is eased
 
     @property
     def hold(self) -> Hold | None:
@@ -149,13 +151,14 @@ class HoldDetector:
             self._end_still_period()
             self._state, self._period, self._earliest_start_s = _State.SETTLING, StillPeriod(now_s), now_s
             return []
-        if not (self.match and self.match.can_grade):
-            match = self._namer and self._namer.match(body, classification)
-            events += self._extend_or_start_hold(match if match and match.chance >= ANNOUNCE_CHANCE else None, now_s)
+        if not (self.match and self.match.knows_side):
+            match = self._namer.match(body, classification) if self._namer else None
+            is_named = match and (match.chance >= ANNOUNCE_CHANCE or match.is_a_try)
+            events += self._extend_or_start_hold(match if is_named else None, now_s)
         if self._hold is None or not self.is_holding:
             return events
         self._hold.add_period(period, body)
-        if (match := self._hold.match) and match.can_grade:
+        if match := self._hold.match:
             self._hold.add_grade(result := self._grade(match, body))
             may_correct &= match.template.pose.slug not in self.uncorrected
             events += self._cue_policy.respond(result, match, period.body_since_s, now_s, may_correct)
@@ -174,7 +177,9 @@ class HoldDetector:
             self._hold = HoldTotals(max(self._period.start_s, self._earliest_start_s), now_s)
             self._cue_policy.begin_hold()
         self._state, known = _State.HOLDING, self._hold.match
-        if match and (known is None or (known.template is match.template and not known.can_grade and match.can_grade)):
+        if match and (
+            known is None or (known.template is match.template and not known.knows_side and match.knows_side)
+        ):
             self._hold.match = match
             events += [Named(now_s, match.template, match.side)] if known is None else []
         return events
@@ -182,15 +187,14 @@ class HoldDetector:
     def _hold_from_photo(self, skeleton: Skeleton, classification: Classification) -> Hold:
         """Name and grade a photo, as a hold from 0 to 0 with the cues that it would earn."""
         match = self._namer and self._namer.match(skeleton, classification)
-        named = match if match and match.chance >= _PHOTO_NAMED_CHANCE else None
-        is_graded = named and named.chance >= _PHOTO_GRADED_CHANCE and named.can_grade
+        named = match if match and (match.chance >= _PHOTO_NAMED_CHANCE or match.is_a_try) else None
+        is_graded = named and (named.chance >= _PHOTO_GRADED_CHANCE or named.is_a_try)
         totals = HoldTotals(0.0, 0.0, named, classification.families)
         totals.add_grade(result := self._grade(named, skeleton) if named and is_graded else Grade())
         return totals.hold(tuple(cue_for(fault, 0.0) for fault in result.faults[:CUES_A_HOLD]))
 
     def _grade(self, match: Match, body: Skeleton) -> Grade:
         slug = match.template.pose.slug
-        if slug in self.eased and match.template.easier_figure is None:
-            return Grade()  # the easier form is another position, and a cue would lead them deeper into this one
-        result = grade(match.template, body, match.side or "left", self._error_scales(slug))
-        return result.for_easier_form() if slug in self.eased else result
+        if (key := (slug, slug in self.eased)) not in self._graders:
+            self._graders[key] = Grader(match.template, self._grading_rules(slug), easier=key[1])
+        return self._graders[key].grade(body, match.side)

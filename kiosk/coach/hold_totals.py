@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import get_args
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from poses.families import FAMILIES
 from poses.grading.scoring import Grade
 from poses.recognition.naming import Match
 from poses.results import Cue, Hold
+from poses.template import Region
 
 # Swaying at this many trunk lengths a second takes steadiness down to 37.
 _SWAY_SCALE = 0.15
@@ -40,11 +42,15 @@ class HoldTotals:
     _means: _Means = field(default_factory=_Means)
     _part_means: _Means = field(default_factory=_Means)
     _last_body: Skeleton | None = None
+    _gradings: int = 0
+    _times_unchecked: Counter[tuple[str, Region]] = field(default_factory=Counter)
 
     def add_grade(self, grade: Grade) -> None:
         if (score := grade.score) is not None:
             self.score_now = score
             self._means.add("score", score)
+            self._gradings += 1
+            self._times_unchecked.update(grade.unchecked.items())
         if grade.range_percent is not None:
             self._means.add("range", grade.range_percent)
         for part, score in grade.part_scores.items():
@@ -65,10 +71,11 @@ class HoldTotals:
     def hold(self, cues: tuple[Cue, ...]) -> Hold:
         template, side = (self.match.template, self.match.side) if self.match else (None, None)
         means = self._means.values
+        unchecked = dict(each for each, times in self._times_unchecked.items() if 2 * times >= self._gradings)
         return Hold(
             self.start_s,
             self.end_s,
-            FAMILIES[int(self.family_sums.argmax())],
+            template.pose.family if template else FAMILIES[int(self.family_sums.argmax())],
             template.pose.slug if template else None,
             side,
             means.get("score"),
@@ -77,4 +84,6 @@ class HoldTotals:
             dict(self._part_means.values),
             means.get("range"),
             float(100 * np.exp(-means["sway"] / _SWAY_SCALE)) if "sway" in means else None,
+            unchecked=tuple(sorted(unchecked)),
+            partly_seen=tuple(region for region in get_args(Region) if region in unchecked.values()),
         )

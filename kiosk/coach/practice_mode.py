@@ -14,7 +14,7 @@ from poses.body.skeleton import Side
 from poses.cautions import Caution
 from poses.classes.flows import Flow, Step
 from poses.classes.planning import is_ruled_out, plan
-from poses.grading.uncertainty import ErrorScales
+from poses.grading.rules import Rules
 from poses.recognition.naming import Namer
 from poses.results import Cue, Hold
 from poses.template import Pose, Template
@@ -26,7 +26,7 @@ class CoachSetup:
 
     templates: Mapping[str, Template]
     namer: Namer
-    error_scales: Callable[[str], ErrorScales]
+    grading_rules: Callable[[str], Rules]
     cautions: frozenset[Caution] = frozenset()
     level: int = 1
     left_out: frozenset[str] = frozenset()  # poses that have hurt on this visit

@@ -42,11 +42,11 @@ class StepWatcher:
 
     @property
     def can_see_it(self) -> bool:
-        """Whether the form asked for can be recognised.
+        """Whether the form asked for can be relied on to be recognised.
 
-        An easier form with no figure cannot, since the full pose must not pass for it.
+        An easier form that is another position cannot: people take it in many ways, and props hide it.
         """
-        return not self._easier or self.template.easier_figure is not None
+        return not (self._easier and self.template.is_easier_elsewhere)
 
     @property
     def held_s(self) -> float:
@@ -113,8 +113,8 @@ class StepWatcher:
 
     def _watch_for(self, easier: bool) -> None:
         self._easier, slug = easier, self.template.pose.slug
-        namer = self._setup.namer.attempting(slug) if self.can_see_it else None
-        self.detector = HoldDetector(namer, self._setup.error_scales, self._cue_policy)
+        namer = None if easier and self.template.easier_figure is None else self._setup.namer.attempting(slug, easier)
+        self.detector = HoldDetector(namer, self._setup.grading_rules, self._cue_policy)
         self.detector.eased = {slug} if easier else set()
         self.detector.count_from(self._now_s)
         self._in_pose_s = None
@@ -124,7 +124,7 @@ class StepWatcher:
     def _note_other_pose(self, reading: Reading) -> None:
         """Note whether they are holding another pose.
 
-        An easier form with no figure may itself be another pose, so it is not asked about.
+        An easier form that is another position may itself be another pose, so it is not asked about.
         """
         if reading.phase is not Phase.HOLDING or self.in_pose or not self.can_see_it:
             self._is_in_another_pose = False
@@ -136,7 +136,7 @@ class StepWatcher:
         """Whether a body that is not in the pose is on its other side, in another pose, or far from all its forms."""
         if self.detector.match or self._is_in_another_pose:
             return True
-        forms, standing = self.template.forms, self._setup.templates[IDLE_POSE].joints
+        forms, standing = self.template.right_forms, self._setup.templates[IDLE_POSE].joints
         if is_standing_idle(body.joints, standing):
             return self.template.pose.slug != IDLE_POSE
         apart_deg = min(difference_deg(joints, forms).min() for joints in (body.joints, mirror_joints(body.joints)))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from kiosk.coach.sentence_names import Line
+from kiosk.content.assets import grading_rules
 from poses.body.skeleton import Side
 from poses.classes.flows import Step
 from poses.side_slots import fill_sides
@@ -86,8 +87,9 @@ def phrases_of(steps: Sequence[Step]) -> list[str]:
 
 
 def standard_phrases() -> list[str]:
-    """The sentences of the coach's own lines that need no pose's name."""
-    return sentences(*(line.text for line in Line if "{pose}" not in line.text))
+    """The sentences of the coach's own lines that need no pose's name, and the cues that any pose may draw."""
+    cues = (correction(each).text for check in grading_rules("").checks for each in (check, check.mirrored()))
+    return sentences(*(line.text for line in Line if "{pose}" not in line.text)) + _distinct(cues)
 
 
 def _distinct(texts: Iterable[str]) -> list[str]:

@@ -2,12 +2,14 @@
 
 import functools
 import tomllib
+from collections.abc import Iterable
 from typing import Any
 
 from kiosk.locations import ASSETS
 from poses.body.stance import Stance
 from poses.classes.flows import Flow
-from poses.template import Pose
+from poses.grading.rules import Rules
+from poses.template import Check, Pose
 
 
 @functools.cache
@@ -23,11 +25,30 @@ def stances() -> dict[str, Stance]:
 
 @functools.cache
 def catalogue() -> dict[str, Pose]:
-    checks = _read("checks.toml")
+    checks = _read("checks.toml")["poses"]
     return {
-        slug: Pose.from_table(slug, {"family": stances()[slug].family, "checks": checks.get(slug, ()), **table})
+        slug: Pose(slug=slug, checks=_checks(checks.get(slug, ())), **_pose_fields(slug, table))
         for slug, table in _read("catalogue.toml").items()
     }
+
+
+def _pose_fields(slug: str, table: dict[str, Any]) -> dict[str, Any]:
+    return {
+        "family": stances()[slug].family,
+        **table,
+        "range": {"measure": table["range"]} if "range" in table else None,
+    }
+
+
+def _checks(rows: Iterable[str | dict[str, Any]]) -> tuple[Check, ...]:
+    """Build checks from rows. A row may be a shared check's name, or be `like` one and change some of it."""
+    shared, checks = _read("checks.toml")["shared"], []
+    for row in rows:
+        own = {"like": row} if isinstance(row, str) else dict(row)
+        like = own.pop("like", None)
+        for fields in shared[like] if like else [{}]:
+            checks += Check.from_row(({"name": like} if like else {}) | fields | own)
+    return tuple(checks)
 
 
 @functools.cache
@@ -36,10 +57,17 @@ def flows() -> dict[str, Flow]:
 
 
 @functools.cache
-def error_scales(slug: str) -> dict[str, tuple[float, float]]:
-    """Each measure's error scales: those measured in this pose, or else those over all poses."""
-    measured = _read("check-errors.toml")
-    return {name: (colour, depth) for name, (colour, depth) in (measured["any"] | measured.get(slug, {})).items()}
+def grading_rules(slug: str) -> Rules:
+    """The rules for a pose. Each measure's error scales are those measured in it, or else those over all poses."""
+    measured, tables = _read("check-errors.toml"), _read("checks.toml")
+    scales = {name: (colour, depth) for name, (colour, depth) in (measured["any"] | measured.get(slug, {})).items()}
+    general, placing = ({key: _checks(rows) for key, rows in tables[name].items()} for name in ("general", "placing"))
+    return Rules(scales, general, placing)
+
+
+def checks_of(pose: Pose) -> list[Check]:
+    """Every check that may be cued in a pose: its own, and then those for any pose."""
+    return [*pose.checks, *grading_rules(pose.slug).checks]
 
 
 def lines() -> dict[str, str]:

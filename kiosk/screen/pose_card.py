@@ -5,6 +5,7 @@ import math
 from pygame import FRect
 
 from kiosk.coach.practice_mode import CoachView
+from kiosk.content.assets import checks_of
 from kiosk.screen.canvas import Canvas, cut, grid
 from kiosk.screen.figure import draw_figure
 from kiosk.screen.theme import ACCENT, LINE, MUTED_TEXT, SMALL, TEXT
@@ -44,7 +45,7 @@ class PoseCard:
             self._figure, self._turned = self._figure @ yaw_matrix(steps * _TURN_STEP_RAD).T, True
         if view.cue is not self._cue:
             self._cue, self._arrow, self.members_arrow = view.cue, None, None
-            broken = view.cue and view.template and view.cue.broken_check(view.template.pose, view.side)
+            broken = view.cue and view.template and view.cue.broken_check(checks_of(view.template.pose))
             if broken and member and self._figure is not None:
                 self._arrow = correction_arrow(broken, self._figure)
                 # The figure's direction is more reliable: the member's is computed from the misplaced joints.
@@ -59,7 +60,8 @@ class PoseCard:
         if self._figure is None:  # nothing says why, since that would tell the room of a caution
             numbers = FRect(0, 0, 340, 340).move_to(center=box.center) if not canvas.portrait else numbers
         else:
-            draw_figure(canvas, box, self._figure, view.cue.joints if view.cue else (), self._arrow)
+            props = view.template.props(view.side, view.easier) if view.template else ()
+            draw_figure(canvas, box, self._figure, view.cue.joints if view.cue else (), self._arrow, props)
         if view.score is not None and not self._hide_scores:
             numbers, score = grid(numbers, 2, 1, 0)
             label = cut(score, "bottom", 70, -20)

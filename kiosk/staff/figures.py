@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw
 
+from kiosk.content.assets import checks_of
 from kiosk.drawing.mannequin_outline import SHIFT, outline
 from kiosk.drawing.portrait import arrow_outline, portrait, turn_to_show
 from kiosk.drawing.template_over_member import fitted_limbs
@@ -21,7 +22,7 @@ _OUTLINE_RGBA = (60, 230, 190, 255)
 
 
 def figure_png(template: Template, side: Side | None = None, cue: Cue | None = None) -> bytes:
-    broken = cue.broken_check(template.pose, side) if cue else None
+    broken = cue.broken_check(checks_of(template.pose)) if cue else None
     return _render_png(template.figures(side)[0].tobytes(), cue.joints if cue else (), broken)
 
 

@@ -7,7 +7,7 @@ from itertools import takewhile
 from gcn.recogniser import classify_photo
 from kiosk.capture.frame import Source
 from kiosk.capture.sources import open_source
-from kiosk.content.assets import error_scales
+from kiosk.content.assets import grading_rules
 from kiosk.content.starters import starter_template
 from kiosk.errors import KioskError
 from kiosk.models.loading import resgcn
@@ -36,7 +36,7 @@ class TakeJudge:
         for body in map(Skeleton.mean, takes):
             if self._namer and self._namer.match(body, classify_photo(resgcn(), body)).chance < _SAME_POSE_CHANCE:
                 raise RefusedTake.as_another_pose(self.pose)
-        return make_template(self.pose, takes, self._previous, error_scales(self.pose.slug))
+        return make_template(self.pose, takes, self._previous, grading_rules(self.pose.slug).scales)
 
 
 def template_from(

@@ -7,8 +7,6 @@ from pydantic import ValidationError
 
 from poses.authoring.side_words import pose_with_slots
 from poses.authoring.wording_rules import wording_violations
-from poses.body.skeleton import Skeleton
-from poses.grading.scoring import measure
 from poses.template import Pose, Template
 
 
@@ -27,11 +25,9 @@ def apply_edit(template: Template, changes: Mapping[str, Any]) -> Template:
     except ValidationError as error:
         first = error.errors()[0]
         raise RefusedEdit(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from error
-    shown = {key: value for key, (value, _) in measure(pose.probes, Skeleton.exact(template.joints)).items()}
+    joints, details = template.joints, template.form_details[0]
     targets = {
-        probe.key: value
-        for probe in pose.probes
-        if (value := template.targets_deg.get(probe.key, shown.get(probe.key))) is not None
+        each.key: template.targets_deg.get(each.key, float(each.value_deg(joints, details))) for each in pose.probes
     }
     result = template.model_copy(update={"pose": pose, "targets_deg": targets})
     require_sound(result)

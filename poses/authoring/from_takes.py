@@ -6,12 +6,13 @@ from typing import Self
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from poses.body.details import DETAIL_NAMES, Details
 from poses.body.geometry import yaw_matrix
 from poses.body.skeleton import CORE_JOINTS, Array, Joint, Skeleton, mirror_joints
-from poses.grading.scoring import Finding, measure
-from poses.grading.uncertainty import ErrorScales
+from poses.grading.scoring import Finding
+from poses.grading.uncertainty import ErrorScales, is_exact_enough, measure
 from poses.recognition.similarity import difference_deg, heading_rad, with_likely_z
-from poses.template import Body, Pose, Template
+from poses.template import Body, DetailValues, Pose, Template
 
 # A take in which a check's measure wanders more than this is too wobbly to be anyone's target.
 _MAX_SPREAD_DEG = 5.0
@@ -20,6 +21,8 @@ _STEADY_READINGS = 20  # two seconds
 _SAME_POSE_DEG = 35.0
 # A pose that is the same on both sides is left as it was shown.
 _SIDE_MARGIN_DEG = 2.0
+# What a new take leaves as it was.
+_OF_OTHER_FORMS = "other_forms", "other_details", "easier_figure", "easier_is_apart", "easier_props"
 
 
 class RefusedTake(ValueError):
@@ -57,15 +60,16 @@ def make_template(
         targets[key], spreads[key] = float(values.mean()), float(np.hypot(values.std(), wobbles.mean()))
     bodies = [np.array(as_body(Skeleton.mean(take).joints)) for take in takes]
     reference = np.mean([body @ yaw_matrix(heading_rad(body, bodies[0])).T for body in bodies], axis=0)
-    other_forms = previous.other_forms if previous else ()
+    readings = [details for take in takes if (details := Skeleton.mean(take).details)]
+    others = previous.model_dump(include=set(_OF_OTHER_FORMS)) if previous else {}
     return Template(
         pose=pose,
         reference=as_body(reference),
-        other_forms=other_forms,
-        easier_figure=previous.easier_figure if previous else None,
+        details=as_detail_values(Details.mean(readings).values) if readings else {},
         targets_deg=targets,
         spread_deg=spreads,
         starter=False,
+        **others,
     )
 
 
@@ -86,7 +90,13 @@ def _measure_take(pose: Pose, take: Sequence[Skeleton], scales: ErrorScales | No
 
     A value past a limit by no more than its error is set on the limit.
     """
-    measured, moments = measure(pose.probes, Skeleton.mean(take), scales), np.array([each.joints for each in take])
+    shown = measure(pose.probes, Skeleton.mean(take), scales or {})
+    measured = {
+        each.key: shown[each.key]
+        for each in pose.probes
+        if each.key in shown and is_exact_enough(each, shown[each.key][1])
+    }
+    moments = np.array([each.joints for each in take])
     results = {
         probe.key: (measured[probe.key][0], float(np.nanstd([*probe.value_deg(moments), measured[probe.key][0]])))
         for probe in pose.probes
@@ -107,6 +117,11 @@ def _measure_take(pose: Pose, take: Sequence[Skeleton], scales: ErrorScales | No
 def as_body(joints: Array) -> Body:
     """Joints as a template stores them: centred on the pelvis, and rounded."""
     return tuple(map(tuple, (joints - joints[Joint.PELVIS]).round(4).tolist()))
+
+
+def as_detail_values(details: Array) -> DetailValues:
+    """Details as a template stores them: by name, and rounded."""
+    return dict(zip(DETAIL_NAMES, details.round(1).tolist(), strict=True))
 
 
 def _require_seen(body: Skeleton) -> None:

@@ -26,7 +26,7 @@ def pose_within_limits(
         strays = {
             check.key: Aim(check.value_deg, check.limit_deg - check.sign * _MARGIN_DEG)
             for check in checks
-            if check.key not in aims and check.sign * (check.value_deg(joints) - check.limit_deg) > -_MARGIN_DEG
+            if check.key not in aims and check.excess_deg(joints) > -_MARGIN_DEG
         }
         if not strays:
             break

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from typing import Literal
 
 from poses.authoring.editing import RefusedEdit, apply_edit
-from poses.authoring.from_takes import as_body
+from poses.authoring.from_takes import as_body, as_detail_values
 from poses.authoring.shape_cautions import cautions_for_shape
+from poses.body.details import mirror_details
 from poses.body.geometry import unit
 from poses.body.skeleton import Array, Joint, mirror_joints
 from poses.cautions import Caution
@@ -49,12 +50,21 @@ def guessed_cautions(template: Template, others: Iterable[Template]) -> tuple[Ca
     return tuple(dict.fromkeys([*cautions, *cautions_for_shape(template.joints)]))
 
 
+def with_guesses(template: Template, others: Iterable[Template]) -> Template:
+    """A new pose's template with its view and its cautions guessed. Those that it has already are kept."""
+    pose, guessed = template.pose, guessed_cautions(template, others)
+    skip = dict.fromkeys([*pose.skip, *(caution for caution in guessed if caution not in pose.care)])
+    return apply_edit(template, {"faces": facing_of(template.joints), "skip": tuple(skip)})
+
+
 def other_side(template: Template) -> Template:
     """Mirror a template whose take led with the right.
 
     Its checks are dropped, since they were chosen for the unmirrored body.
     """
-    mirrored = {"reference": as_body(mirror_joints(template.joints)), "targets_deg": {}, "spread_deg": {}}
+    details = template.details and as_detail_values(mirror_details(template.form_details[0]))
+    mirrored = {"reference": as_body(mirror_joints(template.joints)), "details": details}
+    mirrored |= {"targets_deg": {}, "spread_deg": {}}
     return apply_edit(template.model_copy(update=mirrored), {"checks": ()})
 
 

@@ -34,10 +34,16 @@ class Detail(IntEnum):
     RIGHT_FOOT_OUT_DEG = 12
 
 
+DETAIL_NAMES = tuple(detail.name.lower() for detail in Detail)
 DETAIL_TWINS = np.array([*range(Detail.LEFT_SHOULDER_UP_CM), 10, 9, 12, 11])
 DETAIL_MIRROR_SIGNS = np.array([-1 if "_LEFT_" in detail.name else 1 for detail in Detail])
 # With a larger error than this, a reading is mostly a guess from the pose, so it is unknown.
 MOST_ERROR = np.array([12.0, 7.0, 7.5, 11.5, 8.0, 4.2, 4.6, 8.5, 18.0, 2.2, 2.2, 12.0, 12.0])
+
+
+def mirror_details(values: Array) -> Array:
+    """The same bends on the other side. (..., details) in and out."""
+    return values[..., DETAIL_TWINS] * DETAIL_MIRROR_SIGNS
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +64,7 @@ class Details:
         return self.errors <= MOST_ERROR
 
     def mirrored(self) -> Self:
-        return type(self)(self.values[DETAIL_TWINS] * DETAIL_MIRROR_SIGNS, self.errors[DETAIL_TWINS])
+        return type(self)(mirror_details(self.values), self.errors[DETAIL_TWINS])
 
     def by_name(self) -> dict[str, dict[str, float] | None]:
         """Each detail's value and error, or None where it is unknown."""

@@ -8,7 +8,16 @@ from scipy.spatial.transform import Rotation
 
 from poses.body.geometry import UP, angle_deg, frame_from, length, unit
 from poses.body.props import resting_heights_m, resting_joints
-from poses.body.rig import SEGMENT_COUNT, Posture, Proportions, Segment, clearances_m, joints_of
+from poses.body.rig import (
+    COLLAR_SHARE,
+    SEGMENT_COUNT,
+    Posture,
+    Proportions,
+    Segment,
+    clearances_m,
+    collar_lift_rad,
+    joints_of,
+)
 from poses.body.skeleton import Array, Joint
 from poses.body.stance import Shape
 
@@ -22,8 +31,6 @@ _STEPS = 30
 _DIFFERENCE_STEP = 1e-4
 # Below this bend a limb's two directions no longer say which way its hinge faces.
 _STRAIGHT_DEG = 20.0
-# The collar bone lifts by this share of the arm's rise.
-_SHRUG = 0.2
 _BACK = [Segment.WAIST, Segment.CHEST, Segment.UPPER_CHEST]
 _NECK = [Segment.NECK, Segment.HEAD]
 # Each of `_BACK`'s share of a bend of the whole spine, and of one of the upper back alone.
@@ -165,8 +172,8 @@ def _first_guess(shape: Shape, body: Proportions, directions: dict[str, Array], 
         side, _, part = limb.key.partition("_")
         if part == "arm":
             reach = chest.inv().apply(directions[limb.key][0])
-            rise = max(0.0, np.arcsin(reach[1].clip(-1, 1)) + 0.6)
-            up, forward = np.radians(angles[f"{side}_shoulder"]) + shrug * _SHRUG * np.array([rise, reach[2]])
+            following = np.array([collar_lift_rad(np.arcsin(reach[1].clip(-1, 1))), COLLAR_SHARE * reach[2]])
+            up, forward = np.radians(angles[f"{side}_shoulder"]) + shrug * following
             turns[limb.upper - 2] = limb.rest[0] * np.array([0, -forward, up])
             above = chest * Rotation.from_rotvec(turns[limb.upper - 2])
         else:
@@ -175,8 +182,11 @@ def _first_guess(shape: Shape, body: Proportions, directions: dict[str, Array], 
             turns[limb.upper + 4, :2] = np.radians([angles[f"{side}_ankle"], turned_left])
         upper, lower = above.inv().apply(directions[limb.key])
         bend_deg = angle_deg(upper, lower)
-        if bend_deg > _STRAIGHT_DEG:
-            bent = frame_from(upper, np.cross(upper, lower)) @ frame_from(limb.rest, limb.hinge).T
+        # The kneecap of a straight leg that is stretched out from a seat faces up.
+        is_seated = part == "leg" and f"{side}_heel" in shape.floor and "pelvis" in shape.floor
+        if bend_deg > _STRAIGHT_DEG or is_seated:
+            hinge = np.cross(upper, lower if bend_deg > _STRAIGHT_DEG else above.inv().apply(-UP))
+            bent = frame_from(upper, hinge) @ frame_from(limb.rest, limb.hinge).T
             turns[limb.upper] = Rotation.from_matrix(bent).as_rotvec()
         else:
             turns[limb.upper] = _swing(limb.rest, upper)

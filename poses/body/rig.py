@@ -43,6 +43,10 @@ _SEGMENT_TWINS = [segment if segment < Segment.LEFT_COLLAR else segment ^ 1 for 
 _CARRIERS = np.array([5, 5, 5, *range(Segment.LEFT_UPPER_ARM, SEGMENT_COUNT), 18, 19, 18, 19])
 _COLLARS = [Segment.LEFT_COLLAR, Segment.RIGHT_COLLAR]
 _FLIP_X = np.array([-1, 1, 1])
+# The collar bone follows the arm by this share of its movement.
+COLLAR_SHARE = 0.2
+# It begins to lift once the arm has risen to this, below level.
+_COLLAR_STARTS_RAD = -0.6
 SPINE_PIVOTS = ("waist", "chest", "upper_chest", "neck", "head")
 
 
@@ -162,6 +166,11 @@ def joints_of(body: Proportions, rotations: Array, pivots: Array) -> Array:
     """The skeleton's joints, from `Posture.frames`. (..., joints, 3)."""
     arms = (body.landmarks - body.pivots[_CARRIERS])[..., None]
     return add_midline(pivots[..., _CARRIERS, :] + (rotations[..., _CARRIERS, :, :] @ arms)[..., 0])
+
+
+def collar_lift_rad(arm_rad: Array) -> Array:
+    """How far the collar bone lifts with an upper arm that is this far above the line of the shoulders."""
+    return COLLAR_SHARE * np.maximum(arm_rad - _COLLAR_STARTS_RAD, 0)
 
 
 # How far each joint stays from a floor that its part of the body lies on. The head's is from between the ears.

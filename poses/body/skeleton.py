@@ -128,9 +128,10 @@ class Skeleton:
         )
 
     @classmethod
-    def exact(cls, joints: Array, time_s: float = 0.0) -> Self:
+    def exact(cls, joints: Array, time_s: float = 0.0, details: Array | None = None) -> Self:
         """A skeleton whose every joint is known, as the rig or the simulator gives it."""
-        return cls(time_s, joints, np.ones(JOINT_COUNT), np.ones(JOINT_COUNT, dtype=bool))
+        read = None if details is None else Details(details, np.zeros_like(details))
+        return cls(time_s, joints, np.ones(JOINT_COUNT), np.ones(JOINT_COUNT, dtype=bool), read)
 
     @classmethod
     def mean(cls, skeletons: Sequence[Self]) -> Self:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from poses.body.geometry import UP, length, unit
+from poses.body.measures import MEASURES
 from poses.body.skeleton import JOINT_COUNT, Array, Joint
 from poses.template import Check, Part
 
@@ -12,13 +13,14 @@ from poses.template import Check, Part
 _JOINT_ENDINGS = {
     Part.HEAD: ("HEAD", "EAR"),
     Part.CHEST: ("NECK", "SHOULDER"),
+    Part.BACK: ("MID_SPINE",),
     Part.SHOULDER: ("{limb}_SHOULDER",),
     Part.ELBOW: ("{limb}_ELBOW",),
     Part.HAND: ("{limb}_WRIST",),
     Part.HIPS: ("PELVIS", "HIP"),
     Part.HIP: ("{limb}_HIP",),
     Part.KNEE: ("{limb}_KNEE",),
-    Part.FOOT: ("{limb}_ANKLE", "HEEL"),
+    Part.FOOT: ("{limb}_ANKLE", "HEEL", "{limb}_TOE"),
 }
 # Each joint is moved this far to find how it changes the measure.
 _NUDGE_M = 0.01
@@ -38,8 +40,10 @@ def correction_arrow(check: Check, joints: Array) -> Arrow | None:
     if check.moves is None:
         return None
     nudges = _NUDGE_M * np.eye(JOINT_COUNT * 3).reshape(-1, JOINT_COUNT, 3)
-    change_deg = check.value_deg(joints + nudges) - check.value_deg(joints - nudges)
-    pulls = -check.sign * np.nan_to_num(change_deg).reshape(JOINT_COUNT, 3)
+    change_deg = np.subtract(
+        *MEASURES[check.measure].as_joints_show_it(joints + np.stack([nudges, -nudges]), check.limb)
+    )
+    pulls = -check.sign * change_deg.reshape(JOINT_COUNT, 3)
     endings = tuple(name.format(limb=check.limb.upper()) for name in _JOINT_ENDINGS[check.moves])
     part = [joint for joint in Joint if joint.name.endswith(endings)]
     pull = pulls[part].sum(axis=0)

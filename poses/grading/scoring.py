@@ -1,39 +1,40 @@
-"""Scores alignment against a template. Range is not scored: only a check's fault direction costs anything."""
+"""Findings, and the score that they make. Range is not scored: only a check's fault direction costs anything."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from poses.body.skeleton import CORE_JOINTS, Joint, Side, Skeleton
-from poses.grading.uncertainty import ErrorScales, values_and_errors
-from poses.recognition.similarity import with_likely_z
-from poses.template import Check, Priority, Probe, Template
+from poses.template import Check, Priority, Region
 
-# A measure with a larger error than this could not tell a plain fault from none, so it is left out.
-MAX_ERROR_DEG = 8.0
-# A fault is spoken only when it is past its limit by this many errors.
-_ERRORS_PAST_LIMIT = 1.3
+# A fault is spoken only when it is past its limit by its error. A forecast above this is itself rough, and counts more.
+_TRUSTED_ERROR_DEG = 7.0
+# An unsure reading of a detail leans toward the usual, so it seldom overstates a fault, and often understates one.
+# It need be past its limit by only this share of its error.
+_DETAIL_ERROR_SHARE = 0.5
+# A fault that anyone would see is about this far past its limit.
 _PLAIN_FAULT_DEG = 7.0
-# Points lost on the way from the target to the limit.
-_POINTS_AT_LIMIT = 3.0
-# Points lost for each degree beyond the limit.
-_POINTS_A_DEGREE = {Priority.JOINT: 2.2, Priority.BASE: 1.8, Priority.TRUNK: 1.8, Priority.ARMS: 1.3}
-_CORE_SEEN = 0.5
-_KNEES = [Joint.LEFT_KNEE, Joint.RIGHT_KNEE]
-# A share of a smaller range than this would be mostly error.
-_LEAST_RANGE_DEG = 10.0
+# A check is passed only when a plain fault is this many errors away.
+_ERRORS_FROM_PLAIN = 1.8
+# It must also be inside its limit by this many.
+_DOUBT_ERRORS = 0.8
+# Points lost on the way from the target to where a fault is spoken.
+_POINTS_INSIDE = 3.0
+# Points lost for any fault that is spoken, so that no such hold is called well aligned.
+_POINTS_A_FAULT = 13.0
+# Points lost for each degree beyond that.
+_POINTS_A_DEGREE = {Priority.JOINT: 1.8, Priority.BASE: 1.4, Priority.TRUNK: 1.4, Priority.ARMS: 1.0}
 
 
 @dataclass(frozen=True)
 class Finding:
-    """One check's result. The check's limb and sentence are for the member's own side."""
+    """One check's result."""
 
     check: Check
     value_deg: float
     error_deg: float
     target_deg: float
+    is_of_placing: bool = False  # a part against the nearest right form, where no check foresaw the fault
 
     @property
     def excess_deg(self) -> float:
@@ -41,29 +42,44 @@ class Finding:
         return self.check.sign * (self.value_deg - self.check.limit_deg)
 
     @property
+    def sure_excess_deg(self) -> float:
+        """How far past the limit it is even if the measurement has erred against the member."""
+        share = _DETAIL_ERROR_SHARE if self.check.reads_details else 1
+        return self.excess_deg - share * self.error_deg * max(1, self.error_deg / _TRUSTED_ERROR_DEG)
+
+    @property
     def is_fault(self) -> bool:
-        return self.excess_deg > _ERRORS_PAST_LIMIT * self.error_deg
+        return self.sure_excess_deg > 0
+
+    @property
+    def is_passed(self) -> bool:
+        """Whether a plain fault is ruled out. A finding that is neither this nor a fault is in doubt."""
+        return self.excess_deg < min(
+            _PLAIN_FAULT_DEG - _ERRORS_FROM_PLAIN * self.error_deg, -_DOUBT_ERRORS * self.error_deg
+        )
 
     @property
     def can_wait(self) -> bool:
-        """Whether the fault is slight enough to be spoken after the others.
+        """Whether the fault is to be spoken after the others.
 
         A slight fault may be only a side effect of a plain one nearby. One that protects a joint never waits.
         """
-        return self.check.priority is not Priority.JOINT and self.excess_deg < max(_PLAIN_FAULT_DEG, 2 * self.error_deg)
+        return self.check.priority is not Priority.JOINT and self.sure_excess_deg < self.error_deg
 
     @property
     def points_lost(self) -> float:
-        """What this finding costs. One measurement error is allowed in the member's favour."""
+        if self.is_fault:
+            # Further from one form, a part may be nearer to another, so its distance does not say how bad it is.
+            degrees = 0 if self.is_of_placing else self.sure_excess_deg
+            return _POINTS_A_FAULT + _POINTS_A_DEGREE[self.check.priority] * degrees
         room_deg = max(self.check.sign * (self.check.limit_deg - self.target_deg), 1.0)
-        past_deg = self.excess_deg - self.error_deg
-        inside = min(max(1 + past_deg / room_deg, 0), 1)
-        return _POINTS_AT_LIMIT * inside + _POINTS_A_DEGREE[self.check.priority] * max(past_deg, 0)
+        return _POINTS_INSIDE * max(1 + self.sure_excess_deg / room_deg, 0) ** 2
 
 
 @dataclass(frozen=True)
 class Grade:
-    findings: tuple[Finding, ...] = ()  # of the checks that could be judged
+    findings: tuple[Finding, ...] = ()  # faults and passes, and doubts that were measured. For the member's own side
+    unchecked: Mapping[str, Region] = field(default_factory=dict)  # by the name of a check, or of a region
     range_percent: float | None = None  # of the reference's
 
     @property
@@ -71,65 +87,33 @@ class Grade:
         """Alignment from 0 to 100, or None when too little could be seen."""
         return _score(self.findings) if self.findings else None
 
-    def for_easier_form(self) -> Self:
-        """This grade without its arm checks: an easier form may put the arms anywhere, as on the hips or a chair."""
-        return replace(self, findings=tuple(each for each in self.findings if each.check.priority is not Priority.ARMS))
-
     @property
     def part_scores(self) -> dict[str, float]:
-        """A score for each of legs, trunk, arms and head that has a check that could be judged."""
-        parts = [_part(finding.check) for finding in self.findings]
+        """A score for each of legs, trunk, arms and head of which something could be judged."""
+        regions = [finding.check.region for finding in self.findings]
         return {
-            part: _score(each for each, its in zip(self.findings, parts, strict=True) if its == part) for part in parts
+            region: _score(each for each, its in zip(self.findings, regions, strict=True) if its == region)
+            for region in dict.fromkeys(regions)
         }
 
     @property
     def faults(self) -> list[Finding]:
         """The worst finding of each check that has something to say, in the order to say them."""
-        spoken = (finding for finding in self.findings if finding.is_fault and finding.check.say)
-        worst = {finding.check.name: finding for finding in sorted(spoken, key=lambda finding: finding.excess_deg)}
+        spoken = [finding for finding in self.findings if finding.is_fault and finding.check.say]
+        # Where a check has found the fault, a part's placing would only say it again.
+        explained = {joint for each in spoken if not each.is_of_placing for joint in each.check.joints}
+        spoken = [each for each in spoken if not (each.is_of_placing and each.check.joints[1] in explained)]
+        worst = {each.check.name: each for each in sorted(spoken, key=lambda finding: finding.sure_excess_deg)}
         return sorted(
-            worst.values(), key=lambda finding: (finding.can_wait, finding.check.priority, -finding.excess_deg)
+            worst.values(),
+            key=lambda each: (each.is_of_placing, each.can_wait, each.check.priority, -each.sure_excess_deg),
         )
 
 
-def measure(
-    probes: Iterable[Probe], skeleton: Skeleton, scales: ErrorScales | None = None
-) -> dict[str, tuple[float, float]]:
-    """The value and error, by key, of each probe that this skeleton shows well enough to judge."""
-    usable = [probe for probe in probes if skeleton.has_depth or not probe.needs_depth]
-    results = values_and_errors(usable, skeleton, scales or {})
-    return {key: (value, error_deg) for key, (value, error_deg) in results.items() if error_deg <= MAX_ERROR_DEG}
-
-
-def grade(template: Template, skeleton: Skeleton, side: Side = "left", scales: ErrorScales | None = None) -> Grade:
-    pose, targets = template.pose, template.targets_deg
-    # With no knee in view, the pose itself is a guess: someone at the screen is not in mountain.
-    if pose.rest or skeleton.seen[CORE_JOINTS].mean() < _CORE_SEEN or not skeleton.seen[_KNEES].any():
-        return Grade()
-    body = with_likely_z(skeleton if side == "left" else skeleton.mirrored(), template.forms)
-    measured = measure(pose.probes, body, scales)
-    known = measured.keys() & targets.keys()
-    findings = tuple(
-        Finding(check if side == "left" else check.mirrored(), *measured[check.key], targets[check.key])
-        for check in pose.checks
-        if check.key in known
-    )
-    key = pose.range.key if pose.range else ""
-    has_range = key in known and targets[key] >= _LEAST_RANGE_DEG
-    return Grade(findings, max(100 * measured[key][0] / targets[key], 0) if has_range else None)
-
-
 def _score(findings: Iterable[Finding]) -> float:
-    """Turn findings into a score from 0 to 100. A check costs as much as its worst finding."""
+    """Turn findings into a score from 0 to 100.
+
+    A check costs as much as its worst finding. The costs add as squares, so that the worst fault decides the most.
+    """
     lost = {finding.check.name: finding.points_lost for finding in sorted(findings, key=lambda each: each.points_lost)}
-    return float(100 * np.exp(-sum(lost.values()) / 100))
-
-
-def _part(check: Check) -> str:
-    joints = check.joints
-    if Joint.HEAD in joints:
-        return "head"
-    if any(joint >= Joint.LEFT_KNEE for joint in joints) and Joint.NECK not in joints:
-        return "legs"
-    return "arms" if any(Joint.LEFT_ELBOW <= joint <= Joint.RIGHT_WRIST for joint in joints) else "trunk"
+    return float(100 * np.exp(-np.linalg.norm(list(lost.values())) / 100))

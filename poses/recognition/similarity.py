@@ -1,6 +1,7 @@
 """How alike two bodies are posed, whatever their size, place or heading."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -45,11 +46,31 @@ def difference_deg(joints: Array, target: Array) -> Array:
     return np.average(angle_deg(turned, line_directions(target)), axis=-1, weights=_WEIGHTS)
 
 
+class Nearest(NamedTuple):
+    number: int
+    turn: Array  # (3, 3): `body @ turn` faces as the skeleton does
+    apart_deg: float
+    joints: Array  # the body, so turned
+
+    def lend_z(self, skeleton: Skeleton) -> Skeleton:
+        """Give a skeleton that has no depth mostly this body's z.
+
+        The colour network's own z would bend every direction that a check is measured along.
+        """
+        if skeleton.has_depth:
+            return skeleton
+        own, likely = (joints - joints.mean(axis=0) for joints in (skeleton.joints, self.joints))
+        scale = np.linalg.norm(own[:, :2]) / (np.linalg.norm(likely[:, :2]) + 1e-6)
+        z = _OWN_Z_SHARE * own[:, 2] + (1 - _OWN_Z_SHARE) * scale * likely[:, 2]
+        return replace(skeleton, joints=np.column_stack([own[:, :2], z]))
+
+
 class Gallery:
     """Known bodies at every heading, to compare with what a camera sees."""
 
     def __init__(self, bodies: Array) -> None:
         """Turn `bodies` (..., joints, 3) to every heading."""
+        self._bodies = bodies
         turned = line_directions(bodies)[..., None, :, :] @ _TURNS
         self._directions = {depth: unit(turned * scale).astype(np.float32) for depth, scale in _AXIS_WEIGHTS.items()}
 
@@ -67,17 +88,13 @@ class Gallery:
         cosines = np.einsum("...lx,lx->...l", self._directions[skeleton.has_depth], seen)
         return np.degrees(np.arccos(cosines.clip(-1, 1)) @ (weights / weights.sum()))
 
+    def nearest(self, skeleton: Skeleton) -> Nearest:
+        """The body that is most like `skeleton`, of a gallery whose bodies are in one row."""
+        apart_deg = self.by_heading_deg(skeleton)
+        number, heading = np.unravel_index(apart_deg.argmin(), apart_deg.shape)
+        return Nearest(int(number), _TURNS[heading], float(apart_deg.min()), self._bodies[number] @ _TURNS[heading])
+
 
 def with_likely_z(skeleton: Skeleton, forms: Array) -> Skeleton:
-    """Without depth, take z mostly from the closest of the pose's `forms`.
-
-    The colour network's own z would bend every direction that a check is measured along.
-    """
-    if skeleton.has_depth:
-        return skeleton
-    apart_deg = Gallery(forms).by_heading_deg(skeleton)
-    form, heading = np.unravel_index(apart_deg.argmin(), apart_deg.shape)
-    own, likely = (joints - joints.mean(axis=0) for joints in (skeleton.joints, forms[form] @ _TURNS[heading]))
-    scale = np.linalg.norm(own[:, :2]) / (np.linalg.norm(likely[:, :2]) + 1e-6)
-    z = _OWN_Z_SHARE * own[:, 2] + (1 - _OWN_Z_SHARE) * scale * likely[:, 2]
-    return replace(skeleton, joints=np.column_stack([own[:, :2], z]))
+    """Without depth, take z mostly from the closest of the pose's `forms`."""
+    return skeleton if skeleton.has_depth else Gallery(forms).nearest(skeleton).lend_z(skeleton)

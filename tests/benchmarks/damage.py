@@ -14,14 +14,15 @@ import numpy as np
 from held_out import over_rooms, scenes, tracked
 
 from kiosk.cli.options_and_output import print_table
-from kiosk.content.assets import catalogue, error_scales
+from kiosk.content.assets import catalogue, grading_rules
 from kiosk.content.starters import starter_template
 from kiosk.simulation.demo_clip import write_clip
 from kiosk.simulation.depth_damage import Damage
 from kiosk.simulation.room import furniture_near, prop_beside
 from poses.body.geometry import joint_angles_deg, length
 from poses.body.skeleton import Joint, error_from_confidence, mirror_joints
-from poses.grading.scoring import measure as measure_probes
+from poses.grading.uncertainty import is_exact_enough
+from poses.grading.uncertainty import measure as measure_probes
 from poses.recognition.similarity import with_likely_z
 
 DAMAGE = {"none": [], "outfit": [Damage.LEGGINGS, Damage.TOP]} | {kind.value: [kind] for kind in Damage}
@@ -49,8 +50,10 @@ def compare(kind, skeletons, attempt, scene):
     if attempt.slug in catalogue():
         skeleton, truth = (skeleton, truth) if attempt.side == "left" else (skeleton.mirrored(), mirror_joints(truth))
         template = starter_template(attempt.slug)
-        probes = {probe.key: probe for probe in template.pose.probes}
-        measured = measure_probes(probes.values(), with_likely_z(skeleton, template.forms), error_scales(attempt.slug))
+        probes = {probe.key: probe for probe in template.pose.probes if not probe.reads_details}
+        scales = grading_rules(attempt.slug).scales
+        shown = measure_probes(probes.values(), with_likely_z(skeleton, template.forms), scales)
+        measured = {key: pair for key, pair in shown.items() if is_exact_enough(probes[key], pair[1])}
         row["judged"] = [key in measured for key in probes]
         if kind != "colour alone":  # which knows nothing of these cameras' tilt
             row["checks"] = [

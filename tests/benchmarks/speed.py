@@ -21,7 +21,7 @@ from kiosk.capture.kinect import sdk_conversion
 from kiosk.capture.sources import open_file
 from kiosk.cli.options_and_output import print_table
 from kiosk.coach.hold_detector import HoldDetector
-from kiosk.content.assets import error_scales
+from kiosk.content.assets import grading_rules
 from kiosk.content.starters import starter_templates
 from kiosk.models import blazepose, loading, torch_modules
 from kiosk.pipeline import make_namer, observe
@@ -65,7 +65,7 @@ def time_stages():
 
 def analyze(file, namer):
     """CPU seconds, and each frame's milliseconds from being read to its events."""
-    coach, waits, start = HoldDetector(namer, error_scales), [], time.process_time()
+    coach, waits, start = HoldDetector(namer, grading_rules), [], time.process_time()
     with contextlib.closing(open_file(Path(file))) as source:
         before = time.perf_counter()
         for observation in observe(source):

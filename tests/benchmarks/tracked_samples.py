@@ -3,41 +3,39 @@
 import os
 
 import numpy as np
-import torch
 
 from kiosk.content.assets import catalogue
-from kiosk.models.torch_modules import body_fit
-from kiosk.tracking.colour_follower import confidence_in_colour
-from kiosk.tracking.depth_follower import skeleton_from_fit
-from kiosk.training.body_fit_batches import BodyFitBatches
+from kiosk.models.torch_modules import detail_net
+from kiosk.training.detail_batches import DetailExamples
+from kiosk.training.recipes import fitted
+from kiosk.training.resgcn_examples import is_usable_in_colour
 from kiosk.training.sample_cache import load_shards, make_shards, shards_folder
-from poses.body.skeleton import Skeleton, add_midline
+from poses.body.details import Details
+from poses.body.skeleton import JOINT_COUNT, Skeleton, add_midline
 
-# One half measures the checks' errors, and the other is for sweeping the grader.
-MEASURING, SWEEPING = range(10_000, 10_024), range(10_024, 10_036)
+SHARDS = range(10_000, 10_024)
 
 
-def tracked_samples(shards):
-    """Yields (slug, true joints, skeleton without depth, skeleton with depth), turned so that the camera is on +z."""
-    samples = load_shards(sorted(make_shards(shards_folder(), shards, os.cpu_count())))
-    wanted = np.isin(samples["slug"], list(catalogue())) & samples["present"] & (samples["damage"] == "")
+def tracked_samples():
+    """Yields (slug, true skeleton, skeleton without depth, skeleton with depth), with the camera on +z."""
+    samples = load_shards(sorted(make_shards(shards_folder(), SHARDS, os.cpu_count())))
+    wanted = np.isin(samples["slug"], list(catalogue())) & is_usable_in_colour(samples)
     samples = {name: values[wanted] for name, values in samples.items()}
-    fit = BodyFitBatches(samples, torch.device("cpu")).fit_all(body_fit())
-    for row, (slug, clues, turn) in enumerate(
-        zip(samples["slug"], samples["clues"], samples["room_from_view"], strict=True)
-    ):
-        # These are the colour network's landmarks with the camera's roll taken out, which the grader allows for itself.
-        flat = np.column_stack(
-            [
-                clues[:, :2],
-                clues[:, 4]
-                * np.linalg.norm(clues[:, :2] - clues[9:11, :2].mean(axis=0))
-                / np.linalg.norm(clues[:, 2:4]),
-            ]
+    joints, confidence = fitted(samples)
+    examples = DetailExamples.from_outlines(samples), DetailExamples.from_depth(samples, joints, confidence)
+    in_colour, in_depth = (list(map(Details, *each.read(detail_net()))) for each in examples)
+    truth = add_midline(samples["truth"] @ samples["room_from_view"].transpose(0, 2, 1))
+    for row, slug in enumerate(samples["slug"].tolist()):
+        colour = _levelled(samples["clues"][row]), samples["colour_confidence"][row], np.zeros(JOINT_COUNT, bool)
+        yield (
+            slug,
+            Skeleton.exact(truth[row], details=samples["details"][row]),
+            Skeleton(0, *colour, in_colour[row]),
+            Skeleton(0, joints[row], confidence[row], np.ones(JOINT_COUNT, bool), in_depth[row]),
         )
-        confidence = confidence_in_colour(clues[:, 5], clues[:, 6])
-        colour = Skeleton.from_landmarks(0, flat * [1, -1, -1], confidence, np.zeros(len(flat)))
-        depth = skeleton_from_fit(
-            0, fit.stages[0, row].numpy() @ turn.T, fit.error_m[row].numpy(), fit.seen_logit[row].numpy()
-        )
-        yield str(slug), add_midline(samples["truth"][row] @ turn.T), colour, depth
+
+
+def _levelled(clues):
+    """The colour network's joints with the camera's roll taken out, which the grader allows for itself."""
+    scale = np.linalg.norm(clues[:, :2] - clues[9:11, :2].mean(axis=0)) / np.linalg.norm(clues[:, 2:4])
+    return add_midline(np.column_stack([clues[:, :2], clues[:, 4] * scale]) * [1, -1, -1])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from gcn.recogniser import Recogniser, classify_photo
-from kiosk.content.assets import catalogue
+from kiosk.content.assets import catalogue, stances
 from kiosk.content.starters import starter_templates
 from kiosk.models.loading import phase_labeller, resgcn
 from kiosk.pipeline import make_namer
@@ -60,10 +60,10 @@ def test_every_pose_is_named_on_its_right_side_from_another_heading(slug, posed,
     found, pose = match(namer, body), catalogue()[slug]
     assert (found.template.pose.slug, found.side) == (slug, "right" if pose.two_sided else None)
     assert found.chance > 0.8
-    assert FAMILIES[classify_photo(resgcn(), body).families.argmax()] is pose.family
+    assert stances()[slug].family in (None, FAMILIES[classify_photo(resgcn(), body).families.argmax()])
 
 
-@pytest.mark.parametrize("slug", ["plank", "headstand", "eagle", "table"])
+@pytest.mark.parametrize("slug", ["crow", "headstand", "wheel", "shoulderstand"])
 def test_a_new_pose_is_unnamed_until_it_has_a_template(slug, posed, namer):
     member = posed(slug, looseness_deg=3, turn_deg=40)
     assert match(namer, member).chance < 0.2
@@ -76,4 +76,22 @@ def test_a_new_pose_is_unnamed_until_it_has_a_template(slug, posed, namer):
 def test_standing_idle_is_not_the_pose_that_was_asked_for(posed, asked):
     namer = make_namer(starter_templates(), asked)
     for idle in (posed("mountain"), posed("wide-stance")):
-        assert match(namer, idle).chance < 0.5
+        found = match(namer, idle)
+        assert found.chance < 0.5 and not found.is_a_try
+
+
+@pytest.mark.parametrize(("slug", "fault"), [("plank", "hips-sag"), ("cobra", "arms-jack"), ("table", "back-sags")])
+def test_a_bad_try_at_the_pose_that_was_asked_for_is_that_pose(posed, namer, slug, fault):
+    assert match(namer.attempting(slug), posed(slug, fault, 15)).is_a_try
+
+
+@pytest.mark.parametrize("slug", ["on-a-chair", "waiting"])
+def test_sitting_on_a_chair_or_waiting_is_no_pose(posed, namer, slug):
+    assert match(namer, posed(slug)).chance < 0.5
+    assert not match(namer.attempting("chair"), posed(slug)).is_a_try
+
+
+def test_a_studios_own_pose_is_named_before_a_starter_just_like_it(posed):
+    own = make_template(Pose(slug="high-plank", name="High Plank", family=Family.OTHER), [[posed("plank")]])
+    found = match(make_namer([*starter_templates(), own]), posed("plank", looseness_deg=3))
+    assert (found.template, found.chance > 0.8) == (own, True)

@@ -4,7 +4,7 @@ from itertools import combinations
 import pytest
 
 from kiosk.coach.what_to_say import instructions
-from kiosk.content.assets import catalogue, error_scales, flows, stances
+from kiosk.content.assets import catalogue, flows, grading_rules, stances
 from kiosk.content.starters import starter_template
 from poses.authoring.editing import require_sound
 from poses.authoring.wording_rules import wording_violations
@@ -13,7 +13,6 @@ from poses.cautions import Caution
 from poses.classes.flows import minutes
 from poses.classes.planning import plan, suitable_pose
 from poses.families import Family
-from poses.grading.scoring import grade
 
 SIX = set(Family) - {Family.OTHER}
 CAUTION_SETS = [set(each) for size in (0, 1, 2, 3, len(Caution)) for each in combinations(Caution, size)]
@@ -23,21 +22,23 @@ def test_sixty_seven_complete_poses_cover_every_family():
     families = Counter(pose.family for pose in catalogue().values())
     assert (families.total(), set(families)) == (67, set(Family))
     for slug, pose in catalogue().items():
-        assert pose.enter and pose.leave and pose.easier and pose.checks and pose.care + pose.skip, slug
+        assert pose.enter and pose.leave and pose.easier and bool(pose.checks) != pose.rest and pose.care + pose.skip, (
+            slug
+        )
         assert pose.instead in catalogue() or slug == "mountain"
-        assert {probe.measure for probe in pose.probes} <= error_scales(slug).keys()
+        assert {probe.measure for probe in pose.probes} <= grading_rules(slug).scales.keys()
         assert starter_template(slug).targets_deg.keys() == {probe.key for probe in pose.probes}
         require_sound(starter_template(slug))
 
 
 @pytest.mark.parametrize("slug", [slug for slug, pose in catalogue().items() if not pose.rest])
-def test_every_fault_on_either_side_draws_its_own_cue_and_no_forbidden_word(slug, posed):
+def test_every_fault_on_either_side_draws_its_own_cue_and_no_forbidden_word(slug, posed, graded):
     pose = catalogue()[slug]
     for check in filter(lambda check: check.say, pose.checks):
-        body = posed(slug, check)
+        body = posed(slug, check, 10)
         for side, skeleton, own in (("left", body, check), ("right", body.mirrored(), check.mirrored())):
-            said = [fault.check for fault in grade(starter_template(slug), skeleton, side).faults]
-            assert own in said, (check.name, side)
+            said = [each.check for each in graded(slug, skeleton, side).findings if each.is_fault]
+            assert (own.kind, own.say) in [(each.kind, each.say) for each in said], (check.name, side)
             assert wording_violations(pose.model_copy(update={"checks": said})) == []
 
 
@@ -86,12 +87,12 @@ def test_the_flows_last_six_to_fifteen_minutes_and_do_both_sides():
     assert "left knee" in instructions(left)[0].text and "right knee" in instructions(right)[0].text
 
 
-def test_every_easier_form_has_its_own_way_in_and_a_figure_that_passes_its_checks():
+def test_every_easier_form_has_its_own_way_in_and_a_figure_that_passes_its_checks(graded):
     for slug, pose in catalogue().items():
         template = starter_template(slug)
         assert pose.enter_easier, slug
         for joints in template.figures("left", easier=True):
-            assert grade(template, Skeleton.exact(joints)).for_easier_form().faults == [], slug
+            assert graded(slug, Skeleton.exact(joints), easier=True).faults == [], slug
 
 
 def test_a_substitute_does_not_cost_a_flow_its_closing_rest():

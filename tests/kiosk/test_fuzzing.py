@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from kiosk.capture.kinect import writer
 from kiosk.capture.sources import open_file
+from kiosk.content.assets import grading_rules
 from kiosk.content.pose_packs import read_pack, write_pack
 from kiosk.content.starters import starter_template
 from kiosk.errors import KioskError
@@ -23,7 +24,7 @@ from kiosk.staff.member_file import read_member_file
 from kiosk.store.backups import BackupPlan
 from kiosk.store.store import open_store
 from poses.body.skeleton import LANDMARKS, Joint
-from poses.grading.scoring import grade
+from poses.grading.grader import Grader
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 fuzzing = settings(
@@ -69,7 +70,7 @@ def test_pose_packs(tmp_path, posed, data):
     path.write_text(damaged(data, json.loads(path.read_text())))
     with contextlib.suppress(KioskError):
         for template in read_pack(path):
-            score = grade(template, posed("warrior-2")).score
+            score = Grader(template, grading_rules("")).grade(posed("warrior-2")).score
             assert (score is None or 0 <= score <= 100) and figure_png(template).startswith(b"\x89PNG")
 
 

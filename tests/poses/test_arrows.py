@@ -20,6 +20,10 @@ SPOKEN = [(slug, check) for slug, pose in catalogue().items() for check in pose.
         ("warrior-2", "trunk-lean", Joint.NECK, [-1, 0, 0]),
         ("warrior-2", "knee-caves", Joint.LEFT_KNEE, [0, 0, -1]),
         ("tree", "foot-on-knee", Joint.RIGHT_HEEL, [0, -1, 0]),
+        ("plank", "hips-sag", Joint.PELVIS, [0, 1, 0]),
+        ("mountain", "shrug", Joint.LEFT_SHOULDER, [0, -1, 0]),
+        ("staff", "back-rounds", Joint.MID_SPINE, [-1, 0, 0]),
+        ("mountain", "knees-locked", Joint.LEFT_KNEE, [0, 0, 1]),
     ],
 )
 def test_the_arrow_goes_the_way_of_the_words(slug, fault, joint, way):
@@ -36,10 +40,9 @@ def test_the_arrow_turns_and_mirrors_with_the_body(spoken, turn_rad):
     assert arrow is None or np.allclose(turn @ (arrow.direction * [-1, 1, 1]), other.direction, atol=0.05)
 
 
-def test_the_outline_over_a_tree_never_has_its_foot_on_the_knee():
-    template = starter_template("tree")
-    on_the_knee = template.forms[1]
-    pixels = on_the_knee[:, :2] * [300, -300]
-    fitted = fitted_limbs(template.figures("left"), Skeleton.exact(on_the_knee), pixels)
-    raised_ankle = fitted.ends[-2, 0]
-    assert abs(raised_ankle[1] - pixels[Joint.RIGHT_ANKLE, 1]) > 20
+def test_the_outline_shows_no_form_that_breaks_a_check():
+    template = starter_template("warrior-2")
+    hands_on_hips = next(form for form in template.forms if form[Joint.LEFT_WRIST, 1] < 0.2)
+    pixels = hands_on_hips[:, :2] * [300, -300]
+    fitted = fitted_limbs(template.figures("left"), Skeleton.exact(hands_on_hips), pixels)
+    assert fitted.ends[..., 0].max() > pixels[Joint.LEFT_WRIST, 0] + 100

@@ -77,6 +77,6 @@ def test_a_still_bodys_details_follow_the_surer_readings(posed):
     sure, unsure = (
         Details(np.full(len(Detail), value), np.full(len(Detail), error)) for value, error in ((10, 2), (40, 20))
     )
-    body = posed("mountain")
+    body = replace(posed("mountain"), details=None)
     mean = body.mean([replace(body, details=sure), replace(body, details=unsure), body]).details
     assert mean.values == pytest.approx(10, abs=0.5) and (mean.errors >= 2).all()

@@ -8,11 +8,9 @@ import numpy as np
 import pytest
 
 from kiosk.content.assets import stances
-from kiosk.content.starters import starter_template
 from poses.body.posing import pose_body
 from poses.body.rig import AVERAGE_BODY
 from poses.body.skeleton import JOINT_NAMES, Joint, Skeleton, add_midline
-from poses.grading.scoring import grade
 
 UPPER_BODY = ("head", "ear", "shoulder", "elbow", "wrist")
 HEAD = ("head", "ear")
@@ -35,10 +33,18 @@ HEAD = ("head", "ear")
         ("triangle", UPPER_BODY, (0, 0, 0.3), "Come up a little"),
         ("triangle", ("right_elbow", "right_wrist"), (0, 0, -0.2), "top arm forward"),
         ("standing-forward-bend", (*UPPER_BODY, "hip"), (0, 0, -0.35), "hips forward"),
-        ("downward-dog", HEAD, (0, 0.16, 0.14), "head rest"),
         ("staff", UPPER_BODY, (0, 0, -0.2), "Sit tall"),
         ("staff", HEAD, (0, 0, 0.14), "head back"),
-        ("sphinx", HEAD, (0, 0, -0.14), "Lower your chin"),
+        ("plank", "hip", (0, -0.12, 0), "Lift your hips"),
+        ("plank", "hip", (0, 0.16, 0), "Lower your hips"),
+        ("table", "knee", (0, 0, 0.17), "hips forward"),
+        ("mountain", "left_knee", (0, 0, -0.05), "Soften"),
+        ("staff", "left_toe", (0.12, 0, 0), "toes up"),
+        ("wide-angle-seated", "left_toe", (-0.08, 0, 0.1), "kneecaps and toes"),
+        ("warrior-1", "right_toe", (-0.06, 0, -0.13), "back toes more forward"),
+        ("half-moon", "left_toe", (0, 0, 0.1), "standing toes"),
+        ("side-plank", ("left_elbow", "left_wrist"), (0.13, 0, 0), "hand under your shoulder"),
+        ("dancer", ("right_knee", "right_ankle"), (-0.2, 0, 0), "lifted knee in"),
         ("sphinx", "elbow", (0, 0, -0.15), "elbows forward"),
         ("camel", (*UPPER_BODY, "hip"), (0, 0, -0.2), "Come up"),
         ("bridge", ("ankle", "heel", "toe"), (0, 0, -0.25), "feet out"),
@@ -47,8 +53,8 @@ HEAD = ("head", "ear")
         ("knees-to-chest", HEAD, (0, 0.22, 0), "rest on the mat"),
     ],
 )
-def test_a_cue_asks_for_the_way_back(slug, parts, push_m, words):
+def test_a_cue_asks_for_the_way_back(slug, parts, push_m, words, graded):
     joints = pose_body(stances()[slug].full, AVERAGE_BODY).joints(AVERAGE_BODY)
     pushed = joints + np.outer([name.endswith(parts) for name in JOINT_NAMES], push_m)
-    faults = grade(starter_template(slug), Skeleton.exact(add_midline(pushed[Joint.HEAD :]))).faults
+    faults = graded(slug, Skeleton.exact(add_midline(pushed[Joint.HEAD :]))).faults
     assert words in faults[0].check.as_typed

@@ -36,11 +36,11 @@ def test_every_stance_rests_on_the_floor(ease):
         assert abs(clearances_m(joints, AVERAGE_BODY).min()) < 0.015, slug
 
 
-@pytest.mark.parametrize("slug", catalogue())
+@pytest.mark.parametrize("slug", [slug for slug, pose in catalogue().items() if pose.checks])
 def test_a_fault_has_the_size_asked_for(slug, posed):
     check = catalogue()[slug].checks[0]
-    value_deg = check.value_deg(posed(slug, check.name, 12).joints)
-    assert check.sign * (value_deg - check.limit_deg) == pytest.approx(12, abs=2)
+    body = posed(slug, check.name, 12)
+    assert check.excess_deg(body.joints, body.details.values) == pytest.approx(12, abs=2)
 
 
 def test_a_misspelt_key_is_refused():

@@ -84,4 +84,4 @@ def test_its_sentences_swap_only_sides_and_its_cues_have_their_arrows(database):
         templates, (_, [hold, *_]) = store.library().templates, next(store.history.sessions())
     assert "Bend your right knee to a right angle." in cues_of(templates["warrior-2"].pose)
     assert templates["mountain"].pose.checks[0].moves is Part.CHEST  # its words, "Bring your torso upright", name none
-    assert hold.cues[0].broken_check(templates["warrior-2"].pose, hold.side).as_typed == hold.cues[0].text
+    assert hold.cues[0].broken_check(templates["warrior-2"].pose.checks).as_typed == hold.cues[0].text

@@ -22,7 +22,7 @@ from kiosk.store.store import Store
 from kiosk.takes.countdown import TakeCountdown
 from poses.authoring.editing import RefusedEdit, apply_edit
 from poses.authoring.from_takes import RefusedTake, steadiest_part
-from poses.authoring.suggestions import facing_of, guessed_cautions, other_side, twin_of
+from poses.authoring.suggestions import other_side, twin_of, with_guesses
 from poses.body.skeleton import Skeleton
 from poses.template import IDLE_POSE, TOP_LEVEL, Pose, Template
 
@@ -161,11 +161,7 @@ class PoseEditor:
 
     def _with_borrowed_cautions(self, template: Template) -> Template:
         """Guess a new pose's cautions. A retake adds its own, since it may be of another shape than the first."""
-        if self._stored:
-            return template
-        pose, guessed = template.pose, guessed_cautions(template, self._known.values())
-        skip = dict.fromkeys([*pose.skip, *(caution for caution in guessed if caution not in pose.care)])
-        return apply_edit(template, {"faces": facing_of(template.joints), "skip": tuple(skip)})
+        return template if self._stored else with_guesses(template, self._known.values())
 
     def _edit_checks(self) -> None:
         ChecksEditor(self._context, lambda: self.draft, self.change, self._known, self._show_editor).show()

@@ -14,8 +14,8 @@ def test_an_instructor_records_a_new_pose_and_a_member_is_graded_on_it(studio):
     studio.wait_to_hear("Three", "standing")
     studio.wait_to_hear(Line.TAKEN.text, "plank", longest_s=20)
     assert studio.page.title == "High Plank" and "graded against your take" in studio.page.about
-    studio.touch("Checks and cues", "Bring your shoulders over your wrists.", "Looser", "Hear every cue")
-    assert studio.ear.heard[-1] == "Bring your shoulders over your wrists."
+    studio.touch("Checks and cues", "Lift your hips in line, or lower your knees.", "Looser", "Hear every cue")
+    assert studio.ear.heard[-1] == "Lift your hips in line, or lower your knees."
     studio.touch("Done", "Try it")
     studio.wait(4)
     assert studio.practice.mode.view.score > 95
@@ -65,12 +65,12 @@ def test_a_twin_is_pointed_out_a_wrong_side_is_swapped_and_a_limit_loosens_only_
     studio.touch("Done", "Back")
     with open_store(default_database()) as store:
         [check] = store.templates.latest()["twin"].pose.checks
-    assert (check.limb, check.limit_deg) == ("left", 20)
+    assert (check.limb, check.limit_deg) == ("left", 18)
 
 
 def test_rewording_the_front_arms_cue_leaves_the_back_arms_alone(studio):
     sign_in(studio)
-    studio.touch("Warrior II", "Checks and cues", "More (1 of 2)")
+    studio.touch("Warrior II", "Checks and cues", "More (1 of 3)")
     row = studio.labels.index("Raise your front arm to shoulder height.")
     studio.app.context.display.buttons[row + 4][1].action()
     studio.page.text = ""

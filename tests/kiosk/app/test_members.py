@@ -2,11 +2,14 @@ import pygame
 import pytest
 
 from kiosk.coach.sentence_names import Line
+from kiosk.coach.what_to_say import sentences
+from kiosk.content.assets import catalogue
 from kiosk.locations import default_database
 from kiosk.screen.pages.summary import SummaryPage
 from kiosk.screen.pages.welcome import Welcome
 from kiosk.store.store import open_store
 from poses.cautions import Caution
+from poses.side_slots import fill_sides
 from tests.records import sql
 from tests.screens import START_CODE
 
@@ -76,7 +79,7 @@ def test_a_member_consents_once_and_comes_back_by_card(studio):
     studio.scan("9876")
     assert studio.page.title == "Hello, Test Newcomer" and "Show scores" in studio.labels
     studio.touch("Single pose")
-    assert "Warrior II" in studio.labels and not {"Bridge", "Easy Seat", "More (1 of 2)"} & set(studio.labels)
+    assert "Warrior II" in studio.labels and not {"Bridge", "Sphinx"} & set(studio.labels)
     studio.touch("Warrior II")
     studio.wait_to_hear("Hold here", "warrior left")
     studio.wait(4)
@@ -124,7 +127,7 @@ def test_a_clicker_reaches_every_command(studio):
     studio.touch("Short")
     studio.wait_to_hear("Warrior II", "standing")
     studio.press(back)
-    assert studio.ear.heard[-1] == "With hands on hips, step your feet a little wide."
+    assert studio.ear.heard[-1] == sentences(fill_sides(catalogue()["warrior-2"].enter_easier))[0]
     studio.press(forward)
     studio.wait_to_hear("Bridge")
     studio.press(blank)

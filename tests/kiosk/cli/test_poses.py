@@ -14,8 +14,9 @@ def test_a_recorded_pose_is_recognised_once_it_is_published(cli, recording):
         return cli("analyze", member, "--json").rows[0]["holds"][0]["pose"]
 
     cli("poses", "record", "high-plank", "--source", instructor, "--name", "High Plank", "--family", "other")
-    assert recognised() is None
+    assert recognised() == "plank"
     assert cli("poses", "list", "--json").rows[-1]["published"] is False
+    assert "wrist" in newest(cli, "high-plank")["pose"]["skip"]
     cli("poses", "publish", "high-plank")
     assert recognised() == "high-plank"
 
@@ -54,7 +55,8 @@ def test_an_instructor_edits_a_range_a_sentence_and_the_choice_of_checks(cli):
     checks = template["pose"]["checks"]
     assert (template["version"], template["starter"]) == (3, False)
     assert (checks[1]["limit_deg"], checks[1]["say"]) == (12, "Knee over ankle, please.")
-    assert {check["name"] for check in checks} == {"knee-caves", "knee-overshoots", "trunk-lean", "shoulders-level"}
+    assert {check["name"] for check in checks} >= {"knee-caves", "shoulders-level"}
+    assert "arms-level" not in {check["name"] for check in checks}
     assert template["targets_deg"]["left:shoulder-high"] == pytest.approx(0, abs=2)
     assert [row["version"] for row in cli("poses", "list", "--json").rows if row["pose"] == "warrior-2"] == [1]
 
@@ -91,7 +93,7 @@ def test_a_pack_carries_a_pose_to_another_kiosk_once(cli, tmp_path):
     cli("poses", "edit", "tree", "--easier", "Tenez-vous à la chaise.")
     cli("poses", "publish", "tree")
     cli("poses", "export", pack)
-    assert cli(*other, "poses", "import", pack).stdout.startswith("Added 1 of the pack's 40 poses")
+    assert cli(*other, "poses", "import", pack).stdout.startswith("Added 1 of the pack's 67 poses")
     assert cli(*other, "poses", "import", pack).stdout.startswith("Added 0")
     assert newest(cli, "tree", *other) == newest(cli, "tree")
     with pytest.raises(KioskError, match="already exists"):

@@ -40,7 +40,7 @@ def follow(templates, posed):
         if view.template and (view.template.pose.slug, view.side) != doing:
             doing, since_s = (view.template.pose.slug, view.side), now_s
         if doing not in bodies:
-            body = posed(doing[0], assets.catalogue()[doing[0]].checks[0], side=doing[1] or "left")
+            body = posed(doing[0], assets.catalogue()[doing[0]].checks[0], 10, side=doing[1] or "left")
             bodies[doing] = replace(body, joints=body.joints - [0, 0, 2.8]), classify_photo(resgcn(), body)
         body, classification = bodies[doing]
         body = replace(body, time_s=now_s)
@@ -50,7 +50,7 @@ def follow(templates, posed):
             events, has_paused = events + practice.obey(Command.PAUSE) + practice.obey(Command.RESUME), True
         said += [event.text for event in events if isinstance(event, Notice | Cue)]
         for cue in (event for event in events if isinstance(event, Cue)):
-            check = cue.broken_check(view.template.pose, view.side)
+            check = cue.broken_check(view.template.pose.checks)
             arrow = check and correction_arrow(check, body.joints)
             arrows.append((doing, cue.check, cue.probe, cue.joints, arrow and (arrow.joint, *arrow.direction.round(3))))
     assert practice.ending is Ending.FINISHED

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from gcn.recogniser import classify_photo
 from kiosk.coach.events import Fixed, Named
 from kiosk.coach.hold_detector import HoldDetector
-from kiosk.content.assets import catalogue, error_scales
+from kiosk.content.assets import catalogue, grading_rules
 from kiosk.content.starters import starter_templates
 from kiosk.models.loading import resgcn
 from kiosk.pipeline import make_namer
@@ -28,7 +28,7 @@ def play(posed):
         "caving": posed("warrior-2", "knee-caves"),
         "other side": posed("warrior-2", side="right"),
         "boat": posed("boat"),
-        "plank": posed("plank"),
+        "headstand": posed("headstand"),
     }
     bodies |= {f"lean {past}": posed("warrior-2", "trunk-lean", past) for past in (7, 13, 19, 25)}
     bodies["both"] = replace(
@@ -38,7 +38,7 @@ def play(posed):
     classifications = {name: classify_photo(resgcn(), body) for name, body in bodies.items()}
 
     def run(*script):
-        coach, events, tick, since_s, was_holding = HoldDetector(namer, error_scales), [], 0, 0.0, None
+        coach, events, tick, since_s, was_holding = HoldDetector(namer, grading_rules), [], 0, 0.0, None
         for what, seconds in script:
             if (what in bodies) != was_holding:
                 since_s, was_holding = tick / 10, what in bodies
@@ -95,7 +95,7 @@ def test_creeping_into_another_pose_starts_another_hold(play):
 
 
 def test_an_unknown_pose_is_stored_but_not_named_or_graded(play):
-    [hold] = play(("plank", 4))
+    [hold] = play(("headstand", 4))
     assert (hold.family, hold.pose, hold.score) == ("other", None, None)
 
 
@@ -109,7 +109,7 @@ def test_leaving_the_picture_closes_the_hold_where_they_left(play):
 
 
 steps = st.tuples(
-    st.sampled_from(["aligned", "leaning", "caving", "boat", "plank", "moving", "gone"]), st.integers(1, 9)
+    st.sampled_from(["aligned", "leaning", "caving", "boat", "headstand", "moving", "gone"]), st.integers(1, 9)
 )
 
 

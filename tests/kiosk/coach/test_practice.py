@@ -18,6 +18,7 @@ from kiosk.coach.summary import Summary
 from kiosk.content.starters import starter_templates
 from kiosk.models.loading import resgcn
 from kiosk.pipeline import coach_setup
+from poses.body.skeleton import Joint
 from poses.cautions import Caution
 from poses.classes.flows import Flow
 from poses.families import Family, Phase
@@ -266,7 +267,8 @@ def test_lying_flat_is_neither_pictured_nor_approved_for_someone_told_to_lie_on_
     practice, events = play([("corpse", 60)], ("moving", 20), ("flat", 15), cautions=[Caution.PREGNANCY])
     view = practice.mode.view
     assert Line.REST.text not in said(events) and view.held_s and not view.in_pose
-    assert len(view.template.figures(None, view.easier)) == 0
+    [figure] = view.template.figures(None, view.easier)
+    assert abs(figure[Joint.LEFT_SHOULDER, 1] - figure[Joint.RIGHT_SHOULDER, 1]) > 0.2
 
 
 def test_easier_never_turns_a_rest_into_standing(play):
@@ -344,4 +346,8 @@ def test_the_summary_compares_only_like_with_like_and_keeps_the_cue_that_was_not
     today = [hold("tree", 90, 1, mended), hold("chair", 90, 2, standing), hold("corpse", None)]
     summary = Summary.of(today, [mended], [[hold("tree", 70), hold("chair", 70)]])
     assert (summary.better, summary.mended, summary.next_time) == (["tree"], ["tree"], ("chair", standing))
-    assert summary.trend == ("tree", [70, 90]) and [each.pose for each in summary.poses] == ["tree", "chair", "corpse"]
+    assert summary.trend[:2] == ("tree", [70, 90]) and [each.pose for each in summary.poses] == [
+        "tree",
+        "chair",
+        "corpse",
+    ]

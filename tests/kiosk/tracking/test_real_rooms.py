@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from kiosk.content.assets import grading_rules
 from kiosk.content.starters import starter_template
 from kiosk.models.loading import tracking_networks
 from kiosk.simulation.attempts import Attempt, named_fault
@@ -16,7 +17,7 @@ from kiosk.tracking.ground import Ground
 from kiosk.tracking.tracker import Tracker
 from poses.body.geometry import joint_angles_deg, length
 from poses.body.skeleton import error_from_confidence
-from poses.grading.scoring import grade
+from poses.grading.grader import Grader
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +31,10 @@ def skeletons_of(frames):
 
 
 def faults_of(skeleton):
-    return [finding.check.name for finding in grade(starter_template("warrior-2"), skeleton).faults]
+    return [
+        finding.check.name
+        for finding in Grader(starter_template("warrior-2"), grading_rules("warrior-2")).grade(skeleton).faults
+    ]
 
 
 @pytest.mark.parametrize(
