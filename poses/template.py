@@ -10,8 +10,9 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from poses.body.details import DETAIL_NAMES
+from poses.body.details import DETAIL_NAMES, Detail
 from poses.body.measures import MEASURES
+from poses.body.measures.lines import chest_facing
 from poses.body.props import Prop
 from poses.body.skeleton import JOINT_COUNT, OTHER_SIDE, Array, Joint, Side, mirror_joints
 from poses.cautions import Caution
@@ -23,6 +24,8 @@ Region = Literal["legs", "trunk", "arms", "head"]
 TOP_LEVEL = 3
 # A template's first forms show the same thing at less and less range.
 RANGE_FORMS = 3
+# How far a drawn back bulges for each radian that it is rounded.
+_DRAWN_BOW_M = 0.13
 SENTENCE_FIELDS = "enter", "leave", "easier", "enter_easier", "leave_easier"
 Degrees = Annotated[float, Field(ge=-360, le=360)]
 _Metres = Annotated[float, Field(ge=-10, le=10)]
@@ -227,14 +230,14 @@ class Template(FrozenModel):
 
         Variants that break a check, as hands on hips break level arms, are left out.
         """
-        if easier:
-            bodies = np.reshape(self.easier_figure or (), (-1, JOINT_COUNT, 3))
-        else:
-            bodies, sound = self.forms, np.ones(1 + len(self.other_forms), dtype=bool)
-            for check in self.pose.checks:
-                sound[1:] &= ~(check.excess_deg(bodies[1:]) > 0)
-            bodies = bodies[sound]
-        return mirror_joints(bodies) if side == "right" else bodies
+        bodies, count = self.right_forms, len(self.forms)
+        # A skeleton's mid-spine is only a midpoint, by which cat and cow would look alike.
+        bows_rad = np.radians(self.form_details[:, Detail.BACK_FORWARD_DEG, None])
+        bodies[:, Joint.MID_SPINE] -= _DRAWN_BOW_M * bows_rad * chest_facing(bodies)
+        is_shown = (np.arange(len(bodies)) >= count) == easier
+        for check in self.pose.checks:
+            is_shown[1:count] &= ~(check.excess_deg(bodies[1:count]) > 0)
+        return mirror_joints(bodies[is_shown]) if side == "right" else bodies[is_shown]
 
     @property
     def forms(self) -> Array:
@@ -254,7 +257,7 @@ class Template(FrozenModel):
     @property
     def right_forms(self) -> Array:
         """The forms, and then the easier figure if there is one."""
-        return np.concatenate([self.forms, self.figures(None, easier=True)])
+        return np.concatenate([self.forms, np.reshape(self.easier_figure or (), (-1, JOINT_COUNT, 3))])
 
     @property
     def form_details(self) -> Array:

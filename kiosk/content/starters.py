@@ -42,5 +42,5 @@ def starter_templates() -> list[Template]:
 
 def is_same_starter(one: Template, other: Template) -> bool:
     """Whether two starters have the same words, checks and bodies, rounding aside."""
-    ours, theirs = (np.concatenate([each.forms, each.figures(None, easier=True)]) for each in (one, other))
+    ours, theirs = one.right_forms, other.right_forms
     return one.pose == other.pose and ours.shape == theirs.shape and np.allclose(ours, theirs, 0, _SAME_BODY_M)

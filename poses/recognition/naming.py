@@ -14,7 +14,7 @@ from poses.body.skeleton import Array, Side, Skeleton, mirror_joints
 from poses.families import FAMILIES, Family
 from poses.recognition.network_outputs import Classification
 from poses.recognition.similarity import Gallery
-from poses.template import RANGE_FORMS, Template
+from poses.template import IDLE_POSE, RANGE_FORMS, Template
 
 # Nearness is the cosine between embeddings, less this for each degree between the bodies. The cosine tolerates
 # variants, such as a tree with hands on hips; the angle tells apart poses that the network was not trained on.
@@ -36,11 +36,14 @@ _ATTEMPTED_BONUS = 0.2
 _ATTEMPTED_DEG = 18.0
 # A body within this of the attempted pose is a bad try at it, unless it is plainly something else.
 _BAD_TRY_DEG = 26.0
-# It is another pose when it is within this of that pose...
-_WELL_MATCHED_DEG = 11.0
-# ...and this much further from the attempted one.
+# It is another pose when that is nearer by this much, and by this share of what is left.
 _CLEARLY_NEARER_DEG = 7.0
-# It is no yoga when the family `other` is this much likelier for it than for the pose.
+_CLEARLY_NEARER_SHARE = 0.7
+# It is someone standing idle when that is nearer by this much.
+_IDLER_DEG = 2.5
+# Unless it is within this of the pose...
+_WELL_MATCHED_DEG = 11.0
+# ...it is no yoga when the family `other` is this much likelier for it than for the pose.
 _NO_YOGA_CHANCE = 0.6
 _SIDE_MARGIN_DEG = 2.0
 # A studio's new pose within this of another pose is its twin. The two share their chance, and the nearer is named.
@@ -119,8 +122,16 @@ class Namer:
         nearest_form = np.where(self._owners == best, by_form_deg.min(axis=0), np.inf).argmin()
         if self._needs_easier and not self._is_elsewhere[nearest_form]:
             return Match(template, side, 0.0)
-        is_a_try = self._attempted[best] and _is_a_try(apart_deg[best], apart_deg.min(), extra_other_chances[best])
+        is_a_try = self._attempted[best] and self._is_a_try(apart_deg, best, extra_other_chances[best])
         return Match(template, side, float(chances[self._twins[best]].sum()), bool(is_a_try))
+
+    def _is_a_try(self, apart_deg: Array, attempted: int, extra_other_chance: float) -> bool:
+        """Whether a body this far from each template is a try at the attempted one."""
+        own_deg, nearest_deg = apart_deg[attempted], apart_deg.min()
+        is_another_pose = own_deg - nearest_deg > max(_CLEARLY_NEARER_DEG, _CLEARLY_NEARER_SHARE * nearest_deg)
+        is_idle = self._templates[apart_deg.argmin()].pose.slug == IDLE_POSE and own_deg - nearest_deg > _IDLER_DEG
+        is_no_yoga = extra_other_chance > _NO_YOGA_CHANCE and own_deg > _WELL_MATCHED_DEG
+        return own_deg < _BAD_TRY_DEG and not (is_another_pose or is_idle or is_no_yoga)
 
     def _by_side_deg(self, skeleton: Skeleton) -> tuple[Array, Array]:
         """The mean limb angle to each form (sides, forms), and to each template's nearest (sides, templates)."""
@@ -141,10 +152,3 @@ def _side(template: Template, left_deg: float, right_deg: float) -> Side | None:
     if not template.pose.two_sided or abs(left_deg - right_deg) < _SIDE_MARGIN_DEG:
         return None
     return "left" if left_deg < right_deg else "right"
-
-
-def _is_a_try(apart_deg: float, nearest_deg: float, extra_other_chance: float) -> bool:
-    """Whether a body this far from the attempted pose, and `nearest_deg` from any pose, is a try at it."""
-    is_another_pose = nearest_deg < min(_WELL_MATCHED_DEG, apart_deg - _CLEARLY_NEARER_DEG)
-    is_no_yoga = extra_other_chance > _NO_YOGA_CHANCE and apart_deg > _WELL_MATCHED_DEG
-    return apart_deg < _BAD_TRY_DEG and not (is_another_pose or is_no_yoga)

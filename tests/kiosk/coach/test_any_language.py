@@ -71,4 +71,4 @@ def test_a_flow_in_nonsense_gives_the_same_sides_arrows_checks_and_scores(posed,
     said, *in_babble = follow([in_nonsense(template, babble) for template in starter_templates()], posed)
     arrows, holds = in_english
     assert all(text.startswith("Zork") for text in said) and in_babble == in_english
-    assert len(holds) == 10 and sum(arrow is not None for *_, arrow in arrows) >= 7
+    assert len(holds) == 11 and sum(arrow is not None for *_, arrow in arrows) >= 7
