@@ -44,6 +44,7 @@ class HoldTotals:
     _last_body: Skeleton | None = None
     _gradings: int = 0
     _times_unchecked: Counter[tuple[str, Region]] = field(default_factory=Counter)
+    _times_faulty: Counter[str] = field(default_factory=Counter)
 
     def add_grade(self, grade: Grade) -> None:
         if (score := grade.score) is not None:
@@ -51,6 +52,7 @@ class HoldTotals:
             self._means.add("score", score)
             self._gradings += 1
             self._times_unchecked.update(grade.unchecked.items())
+            self._times_faulty.update(fault.check.name for fault in grade.faults)
         if grade.range_percent is not None:
             self._means.add("range", grade.range_percent)
         for part, score in grade.part_scores.items():
@@ -71,7 +73,7 @@ class HoldTotals:
     def hold(self, cues: tuple[Cue, ...]) -> Hold:
         template, side = (self.match.template, self.match.side) if self.match else (None, None)
         means = self._means.values
-        unchecked = dict(each for each, times in self._times_unchecked.items() if 2 * times >= self._gradings)
+        unchecked = self._unchecked(cues)
         return Hold(
             self.start_s,
             self.end_s,
@@ -87,3 +89,12 @@ class HoldTotals:
             unchecked=tuple(sorted(unchecked)),
             partly_seen=tuple(region for region in get_args(Region) if region in unchecked.values()),
         )
+
+    def _unchecked(self, cues: tuple[Cue, ...]) -> dict[str, Region]:
+        """What was in doubt for half the hold. A fault that came and went without a cue was in doubt too."""
+        cued = {cue.check for cue in cues}
+        return {
+            name: region
+            for (name, region), times in self._times_unchecked.items()
+            if 2 * (times + self._times_faulty[name]) >= self._gradings and name not in cued
+        }

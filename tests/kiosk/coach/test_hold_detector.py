@@ -30,7 +30,7 @@ def play(posed):
         "boat": posed("boat"),
         "headstand": posed("headstand"),
     }
-    bodies |= {f"lean {past}": posed("warrior-2", "trunk-lean", past) for past in (7, 13, 19, 25)}
+    bodies |= {f"lean {past}": posed("warrior-2", "trunk-lean", past) for past in (1, 3, 7, 13, 19, 25)}
     bodies["both"] = replace(
         bodies["caving"], joints=np.vstack([bodies["leaning"].joints[:12], bodies["caving"].joints[12:]])
     )
@@ -128,6 +128,11 @@ def test_the_rules_of_speaking_hold_for_any_practice(play, script):
 def test_a_cue_that_fails_twice_gives_way_to_the_easier_form_and_then_to_silence(play):
     cues = of(Cue, play(*[("leaning", 20), ("gone", 5)] * 3))
     assert [cue.text for cue in cues] == [cues[0].text] * 2 + [catalogue()["warrior-2"].easier]
+
+
+def test_a_fault_that_comes_and_goes_at_its_limit_is_not_praised(play):
+    [hold] = of(Hold, play(*[("lean 1", 1), ("lean 3", 1.5)] * 3))
+    assert not hold.cues and hold.unchecked == ("trunk-lean",) and hold.verdict != "well aligned"
 
 
 def test_swaying_costs_steadiness(play):
