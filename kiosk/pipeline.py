@@ -1,9 +1,11 @@
 """The pipeline from frames to observations and events. Every command that looks at a member uses it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache
 
-from gcn.recogniser import Recogniser, classify_photo, classify_still
+import numpy as np
+
+from gcn.recogniser import Network, Recogniser, classify_photo, classify_still
 from kiosk.capture.frame import Frame, Source
 from kiosk.coach.events import Event, Notice
 from kiosk.coach.hold_detector import HoldDetector
@@ -12,9 +14,11 @@ from kiosk.coach.practice_mode import CoachSetup
 from kiosk.coach.sentence_names import Line
 from kiosk.coach.view_check import ViewCheck
 from kiosk.content.assets import grading_rules
+from kiosk.content.pose_packs import MAX_POSES
 from kiosk.errors import KioskError
 from kiosk.models.loading import phase_labeller, resgcn, tracking_networks
 from kiosk.tracking.tracker import TrackedBody, track
+from poses.body.skeleton import JOINT_COUNT, Array
 from poses.recognition.naming import Namer
 from poses.results import Hold
 from poses.template import Template
@@ -23,8 +27,14 @@ from poses.template import Template
 _LASTING_S = 1.0
 
 
+@lru_cache(maxsize=MAX_POSES)
+def _classify_forms(network: Network, forms: bytes) -> tuple[Array, Array]:
+    """Remember each template's embeddings, since a namer is made for every practice."""
+    return classify_still(network, np.frombuffer(forms).reshape(-1, JOINT_COUNT, 3))
+
+
 def make_namer(templates: Sequence[Template], attempted: str | None = None) -> Namer:
-    namer = Namer(templates, partial(classify_still, resgcn()))
+    namer = Namer(templates, lambda forms: _classify_forms(resgcn(), forms.tobytes()))
     return namer.attempting(attempted) if attempted else namer
 
 

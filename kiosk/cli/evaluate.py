@@ -96,7 +96,7 @@ def _baselines(answers: list["Answer"], folder: Path) -> dict[str, list["Answer"
     rows = [(joints[0], pose, family) for joints, pose, family in track_labelled_files([folder])]
     pools = {"k-NN": rows}
     if shards := sorted(shards_folder().glob("*.npz")):
-        samples = load_shards(shards, ("slug", "present", "quality", "damage", "colour_joints"))
+        samples = load_shards(shards, ("slug", "is_pictured", "present", "quality", "damage", "colour_joints"))
         usable = is_usable_in_colour(samples)
         simulated = zip(samples["colour_joints"][usable], samples["slug"][usable].tolist(), strict=True)
         pools["k-NN with simulated"] = rows + [(joints, slug, stances()[slug].family) for joints, slug in simulated]

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from poses.body.geometry import unit
 from poses.body.skeleton import Array, Joint, Skeleton
 from poses.body.support import standing_legs
@@ -31,7 +33,7 @@ def unseen_regions(body: Skeleton, form: Array) -> set[Region]:
     # Without depth, a squat that points at the camera looks the same as a seat on a chair.
     legs &= ~(standing_legs(form) & (abs(unit(knees - hips)[:, 2]) > _END_ON_SHARE))
     one_will_do = body.has_depth or is_in_profile(body.joints)
-    is_seen: dict[Region, bool] = {
+    is_seen: dict[Region, np.bool_] = {
         "trunk": seen[[Joint.PELVIS, Joint.NECK]].all(),
         "legs": thighs.any() if one_will_do else legs.all(),
         "arms": arms.any() if one_will_do else arms.all(),

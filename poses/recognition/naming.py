@@ -129,7 +129,7 @@ class Namer:
         """Whether a body this far from each template is a try at the attempted one."""
         own_deg, nearest_deg = apart_deg[attempted], apart_deg.min()
         is_another_pose = own_deg - nearest_deg > max(_CLEARLY_NEARER_DEG, _CLEARLY_NEARER_SHARE * nearest_deg)
-        is_idle = self._templates[apart_deg.argmin()].pose.slug == IDLE_POSE and own_deg - nearest_deg > _IDLER_DEG
+        is_idle = self._templates[int(apart_deg.argmin())].pose.slug == IDLE_POSE and own_deg - nearest_deg > _IDLER_DEG
         is_no_yoga = extra_other_chance > _NO_YOGA_CHANCE and own_deg > _WELL_MATCHED_DEG
         return own_deg < _BAD_TRY_DEG and not (is_another_pose or is_idle or is_no_yoga)
 

@@ -34,7 +34,7 @@ def test_sixty_seven_complete_poses_cover_every_family():
 @pytest.mark.parametrize("slug", [slug for slug, pose in catalogue().items() if not pose.rest])
 def test_every_fault_on_either_side_draws_its_own_cue_and_no_forbidden_word(slug, posed, graded):
     pose = catalogue()[slug]
-    for check in filter(lambda check: check.say, pose.checks):
+    for check in (check for check in pose.checks if check.limb == "left" or check.mirrored() not in pose.checks):
         body = posed(slug, check, 10)
         for side, skeleton, own in (("left", body, check), ("right", body.mirrored(), check.mirrored())):
             said = [each.check for each in graded(slug, skeleton, side).findings if each.is_fault]

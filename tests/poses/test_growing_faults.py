@@ -1,5 +1,6 @@
 """A worse fault never scores higher, and never loses its cue. The faults are the benchmark's, which know no check."""
 
+import os
 from itertools import pairwise
 
 import numpy as np
@@ -12,6 +13,9 @@ from tests.benchmarks.faults.postures import CannotPose, faulty_posture
 from tests.benchmarks.faults.rows import rows
 
 ROWS = {name: row for name, row in rows().items() if not catalogue()[row.pose].rest}
+del ROWS["five-pointed-star/arms-droop"]  # it grows into the easier form, which has that hand on a chair
+# A third keeps the tests quick.
+TESTED = list(ROWS)[:: 1 if os.environ.get("YOGA_KIOSK_FUZZ") else 3]
 # Of the size at which a teacher would see the fault.
 SHARES = (0.5, 1.0, 1.5, 2.0, 3.0)
 # The rest of the body is posed afresh at each size, which moves the score by about this much.
@@ -20,7 +24,7 @@ POSING_POINTS = 1.0
 MOST_NECK_DEG, MOST_LOCK_DEG = 85, 25
 
 
-@pytest.mark.parametrize("name", ROWS)
+@pytest.mark.parametrize("name", TESTED)
 def test_a_growing_fault_never_scores_higher_or_loses_its_cue(name, graded):
     row, rng, grades = ROWS[name], np.random.default_rng(list(ROWS).index(name)), []
     ease, limb, way = rng.uniform(*row.ease), rng.choice(row.limbs), rng.choice(row.ways)
