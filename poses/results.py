@@ -1,9 +1,10 @@
-"""What comes of practising: holds and their cues. Times are in seconds."""
+"""What comes of practising: holds, runs of sequences, and their cues. Times are in seconds."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from statistics import fmean
 
-from poses.body.skeleton import Joint, Side
+from poses.body.skeleton import OTHER_SIDE, Joint, Side
 from poses.families import Family
 from poses.template import Check
 
@@ -33,6 +34,17 @@ class Cue:
         checks = (each for check in among for each in (check, check.mirrored()))
         kind = self.probe, "above" if self.measured_deg > self.limit_deg else "below"
         return next((check for check in checks if (check.name, check.kind) == (self.check, kind)), None)
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "time": round(self.time_s, 2),
+            "check": self.check,
+            "text": self.text,
+            "joints": [joint.name.lower() for joint in self.joints],
+            "measured": round(self.measured_deg, 1),
+            "target": round(self.target_deg, 1),
+            "limit": round(self.limit_deg, 1),
+        }
 
 
 @dataclass(frozen=True)
@@ -87,19 +99,87 @@ class Hold:
             "steadiness": _tenths(self.steadiness),
             "held": round(self.end_s - self.start_s, 2),
             "template_version": self.template_version,
-            "cues": [
-                {
-                    "time": round(cue.time_s, 2),
-                    "check": cue.check,
-                    "text": cue.text,
-                    "joints": [joint.name.lower() for joint in cue.joints],
-                    "measured": round(cue.measured_deg, 1),
-                    "target": round(cue.target_deg, 1),
-                    "limit": round(cue.limit_deg, 1),
-                }
-                for cue in self.cues
-            ],
+            "cues": [cue.as_json() for cue in self.cues],
         }
+
+
+@dataclass(frozen=True)
+class PassedPosition:
+    """One position of a sequence, as the member passed through it."""
+
+    index: int  # among the sequence's positions
+    round: int  # the pass that it belongs to, from 1. A pass that is not whole has a number too
+    name: str
+    pose: str | None  # the pose that was taken, which may be a variant; None for one that the catalogue does not have
+    side: Side | None
+    time_s: float  # when it was reached
+    until_s: float  # when it was left
+    score: float | None = None  # None when not graded
+    unchecked: tuple[str, ...] = ()
+    fault: Cue | None = None  # the first to correct, in the position or on the way into it
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "pose": self.pose,
+            "time": round(self.time_s, 2),
+            "until": round(self.until_s, 2),
+            "name": self.name,
+            "index": self.index,
+            "round": self.round,
+            "side": self.side,
+            "score": _tenths(self.score),
+            "unchecked": list(self.unchecked),
+            "fault": self.fault and self.fault.as_json(),
+        }
+
+
+@dataclass(frozen=True)
+class SequenceRun:
+    """The rounds of a sequence so far or, as an event, when they are over."""
+
+    sequence: str  # the slug
+    start_s: float
+    end_s: float
+    rounds: int  # whole passes
+    positions: tuple[PassedPosition, ...]
+    cues: tuple[Cue, ...] = ()  # the faults that were kept for the next time round: at most one a round
+    evenness: float | None = None  # of the pace, from 0 to 100; None with too few moves to tell
+    version: int | None = None  # the sequence's
+    seen: bool = True  # false for a step that was led although the sequence was not made out
+    grading: int = GRADING
+
+    @property
+    def score(self) -> float | None:
+        """The mean of the positions' scores. It is never praised, since a body in motion is not checked in full."""
+        return _mean_score(self.positions)
+
+    @property
+    def side_scores(self) -> dict[Side, float]:
+        """The mean score of the positions on each side. It is empty unless both sides were graded."""
+        scores = {side: _mean_score(each for each in self.positions if each.side == side) for side in OTHER_SIDE}
+        graded = {side: score for side, score in scores.items() if score is not None}
+        return graded if len(graded) == len(scores) else {}
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "name": self.sequence,
+            "start": round(self.start_s, 2),
+            "end": round(self.end_s, 2),
+            "rounds": self.rounds,
+            "seen": self.seen,
+            "score": _tenths(self.score),
+            "evenness": _tenths(self.evenness),
+            "sides": {side: _tenths(score) for side, score in self.side_scores.items()},
+            "grading": self.grading,
+            "version": self.version,
+            "positions": [position.as_json() for position in self.positions],
+            "cues": [cue.as_json() for cue in self.cues],
+        }
+
+
+def _mean_score(positions: Iterable[PassedPosition]) -> float | None:
+    scores = [position.score for position in positions if position.score is not None]
+    return fmean(scores) if scores else None
 
 
 def verdict(

@@ -1,8 +1,8 @@
 """Poses, holds, cues and the coach's other events as lines of text."""
 
-from kiosk.coach.events import Event, Fixed, Named, Notice
+from kiosk.coach.events import Event, Fixed, Named, Notice, Reached, RoundDone
 from poses.body.skeleton import Side
-from poses.results import GRADING, Cue, Hold
+from poses.results import GRADING, Cue, Hold, SequenceRun
 from poses.template import Pose
 
 
@@ -22,6 +22,15 @@ def describe_hold(hold: Hold) -> str:
     return f"{when}{name}{side} ({hold.family}), {score}"
 
 
+def describe_run(run: SequenceRun) -> str:
+    words = f"{run.start_s:.1f} to {run.end_s:.1f} s: {run.sequence}, {run.rounds} round{'s' * (run.rounds != 1)}"
+    if not run.seen:
+        return f"{words}, led but not seen"
+    words += ", not graded" if run.score is None else f", alignment {run.score:.0f}"
+    words += "".join(f", {side} side {score:.0f}" for side, score in run.side_scores.items())
+    return words if run.evenness is None else f"{words}; evenness of pace {run.evenness:.0f}"
+
+
 def describe_cue(cue: Cue) -> str:
     return f'"{cue.text}" ({cue.check}: {cue.measured_deg:.0f}°, limit {cue.limit_deg:.0f}°)'
 
@@ -38,3 +47,9 @@ def describe_event(event: Event) -> str:
             return f"Fixed: {event.cue.check}"
         case Hold():
             return f"{'Held' if event.seen else 'Timed'} {describe_hold(event)}"
+        case Reached():
+            return f"Reached {event.sequence.positions[event.index].name}"
+        case RoundDone():
+            return f"Round {event.rounds} of {event.sequence.name}"
+        case SequenceRun():
+            return f"Moved {describe_run(event)}"

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from poses.body.skeleton import Side
-from poses.results import Cue, Hold
+from poses.results import Cue, Hold, SequenceRun
+from poses.sequence import SequenceTemplate
 from poses.template import Template
 
 
@@ -34,4 +35,22 @@ class Notice:
     urgent: bool = False  # it cuts off whatever is being said
 
 
-Event = Notice | Named | Cue | Fixed | Hold
+@dataclass(frozen=True)
+class Reached:
+    """The member has come to a position of a sequence."""
+
+    time_s: float
+    sequence: SequenceTemplate
+    index: int
+
+
+@dataclass(frozen=True)
+class RoundDone:
+    """The member has finished a whole round of a sequence."""
+
+    time_s: float
+    sequence: SequenceTemplate
+    rounds: int  # so far
+
+
+Event = Notice | Named | Cue | Fixed | Hold | Reached | RoundDone | SequenceRun

@@ -1,4 +1,4 @@
-"""Reads the catalogue, flows, stances and measured errors that ship with the kiosk."""
+"""Reads the catalogue, sequences, flows, stances and measured errors that ship with the kiosk."""
 
 import functools
 import tomllib
@@ -9,6 +9,7 @@ from kiosk.locations import ASSETS
 from poses.body.stance import Stance
 from poses.classes.flows import Flow
 from poses.grading.rules import Rules
+from poses.sequence import SequenceTemplate
 from poses.template import Check, Pose
 
 
@@ -49,6 +50,24 @@ def _checks(rows: Iterable[str | dict[str, Any]]) -> tuple[Check, ...]:
         for fields in shared[like] if like else [{}]:
             checks += Check.from_row(({"name": like} if like else {}) | fields | own)
     return tuple(checks)
+
+
+@functools.cache
+def sequences() -> dict[str, SequenceTemplate]:
+    """The starter sequences, by slug."""
+    return {
+        slug: SequenceTemplate.model_validate(
+            table | {"slug": slug, "starter": True, "positions": [_position(row) for row in table["positions"]]}
+        )
+        for slug, table in _read("sequences.toml")["sequences"].items()
+    }
+
+
+def _position(row: str | dict[str, Any]) -> dict[str, Any]:
+    """A position's fields. A row may be a shared move's name, or be `like` one and change some of it."""
+    own = {"like": row} if isinstance(row, str) else dict(row)
+    like = own.pop("like", None)
+    return (_read("sequences.toml")["moves"][like] if like else {}) | own
 
 
 @functools.cache
