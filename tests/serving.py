@@ -1,6 +1,7 @@
-"""Starts the real `serve` and a real Chromium, for tests and benchmarks."""
+"""Starts the real `serve` and a real Chromium, and logs in to the staff pages, for tests and benchmarks."""
 
 import contextlib
+import re
 import shutil
 import subprocess
 import sys
@@ -36,3 +37,14 @@ def log_in(page, address, name, password=PASSWORD):
     page.get_by_label("Name").fill(name)
     page.get_by_label("Password").fill(password)
     page.get_by_role("button", name="Log in").click()
+
+
+def post(client, path, **form):
+    token = re.search(r'name="csrf_token" value="([^"]+)"', client.get("/login").text)[1]
+    return client.post(path, data=form | {"csrf_token": token})
+
+
+def logged_in(site, name):
+    client = site.test_client()
+    assert post(client, "/login", name=name, password=PASSWORD).status_code == 302
+    return client

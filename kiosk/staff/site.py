@@ -10,7 +10,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from kiosk.errors import KioskError
 from kiosk.staff.member_file import MAX_BYTES, TOO_LARGE
-from kiosk.staff.pages import flows, import_export_erase, logins, members, overview, poses, sessions, settings
+from kiosk.staff.pages import flows, import_export_erase, logins, members, overview, poses, sessions, settings, studio
 from kiosk.staff.pages.context import close_database, database_path, open_site
 from kiosk.staff.template_filters import add_filters
 from kiosk.store.database import DatabaseTrouble, DriverError
@@ -50,7 +50,7 @@ def make_site(database: Path) -> Flask:
     CSRFProtect(site)
     site.teardown_appcontext(close_database)
     site.after_request(_with_headers)
-    for module in (logins, overview, sessions, members, import_export_erase, poses, flows, settings):
+    for module in (logins, overview, sessions, members, import_export_erase, poses, flows, settings, studio):
         site.register_blueprint(module.pages)
     for kind in (HTTPException, KioskError, DriverError):
         site.register_error_handler(kind, _error_page)

@@ -43,6 +43,8 @@ EXPORT_COLUMNS = {
         score, grading, exists (select 1 from cues where hold = holds.id), part_scores, unchecked, partly_seen)""",
     "not checked": "unchecked",
     "grading": "grading",
+    "teacher": "teacher",
+    "talk": "talk",
 }
 
 

@@ -2,7 +2,7 @@
 
 import contextlib
 import sqlite3
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -15,8 +15,10 @@ from kiosk.errors import KioskError
 from kiosk.store import files
 from kiosk.store.database import DatabaseTrouble, open_database
 from kiosk.store.flows import Flows
+from kiosk.store.studio import Studio, read_studio
 from kiosk.store.templates import Templates
 from poses.classes.flows import Flow
+from poses.sequence import SequenceTemplate
 from poses.template import Pose, Template
 
 _LOCK_WAIT_S = 2.0
@@ -27,6 +29,8 @@ class Library:
     templates: dict[str, Template]
     flows: dict[str, Flow]
     hidden_flows: frozenset[str] = frozenset()
+    sequences: dict[str, SequenceTemplate] = field(default_factory=assets.sequences)
+    studio: Studio = field(default_factory=Studio)
 
     @classmethod
     def shipped(cls) -> Self:
@@ -72,7 +76,7 @@ class Library:
 
     @classmethod
     def _as_stored(cls, db: Database) -> Self:
-        return cls(Templates(db).published(), Flows(db).all(), frozenset(Flows(db).hidden()))
+        return cls(Templates(db).published(), Flows(db).all(), frozenset(Flows(db).hidden()), studio=read_studio(db))
 
     def _with_new_starters(self) -> Self:
         own = {slug: template for slug, template in self.templates.items() if not template.shipped}

@@ -14,7 +14,7 @@ from kiosk.system.typed_text import clean_name, clean_number, normalise_text, se
 from poses.cautions import Caution
 
 _SELECT = """select id, number, name, level, pin_hash is not null, consented is not null, hide_scores, cautions,
-    start_code_given is not null, checklist from members"""
+    start_code_given is not null, checklist, teacher, talk from members"""
 _MOST_WORDS = 8
 START_CODE_DAYS = 14
 # The edition of the checklist that added each later caution. Members who answered an earlier one are asked again.
@@ -34,6 +34,8 @@ class Member:
     cautions: frozenset[Caution] | None = field(default=None, repr=False)  # None until they have been asked
     has_start_code: bool = False  # it stands in for their PIN until they choose one
     checklist: int = _CHECKLIST  # the edition that `cautions` answers
+    teacher: str | None = None  # None until they choose
+    talk: str | None = None  # how much the coach says; None until they choose
 
     @property
     def unasked_cautions(self) -> frozenset[Caution]:
@@ -127,16 +129,22 @@ class Members:
         passwords.forget_tries(self._db, member.id)
 
     def set_consent(self, member: Member, given: bool) -> None:
-        """Record or withdraw consent to history. Withdrawing it also drops their cautions."""
-        self._set(member, **({"consented": now()} if given else {"consented": None, "cautions": None}))
+        """Record or withdraw consent to history. Withdrawing it also drops their cautions and choices."""
+        if given:
+            self._set(member, consented=now())
+        else:
+            self._set(member, consented=None, cautions=None, teacher=None, talk=None)
         copies.note_backups(self._db)
 
     def set_cautions(self, member: Member, cautions: Collection[Caution]) -> None:
         """Store a member's answer to the whole checklist, but only if they have consented."""
-        self._db.execute(
-            "update members set cautions = ?, checklist = ? where id = ? and consented is not null",
-            [" ".join(sorted(cautions)), _CHECKLIST, member.id],
-        )
+        self._set(member, if_consented=True, cautions=" ".join(sorted(cautions)), checklist=_CHECKLIST)
+
+    def set_teacher(self, member: Member, teacher: str) -> None:
+        self._set(member, if_consented=True, teacher=teacher)
+
+    def set_talk(self, member: Member, talk: str) -> None:
+        self._set(member, if_consented=True, talk=talk)
 
     def set_name(self, member: Member, name: str) -> None:
         self._set(member, name=clean_name(name), search_name=searchable(name))
@@ -147,9 +155,10 @@ class Members:
     def set_hide_scores(self, member: Member, hide: bool) -> None:
         self._set(member, hide_scores=hide)
 
-    def _set(self, member: Member, **columns: object) -> None:
+    def _set(self, member: Member, if_consented: bool = False, **columns: object) -> None:
         assignments = ", ".join(f"{column} = ?" for column in columns)
-        self._db.execute(f"update members set {assignments} where id = ?", [*columns.values(), member.id])
+        condition = "id = ? and consented is not null" if if_consented else "id = ?"
+        self._db.execute(f"update members set {assignments} where {condition}", [*columns.values(), member.id])
 
     def _find_one(self, condition: str, value: str) -> Member | None:
         rows = self._db.execute(f"{_SELECT} where {condition} limit 2", [value]).fetchall()
@@ -157,7 +166,7 @@ class Members:
 
 
 def _member(row: tuple[Any, ...]) -> Member:
-    member_id, number, name, level, has_pin, consented, hide_scores, cautions, has_start_code, checklist = row
+    member_id, number, name, level, has_pin, consented, hide_scores, cautions, has_start_code, *rest = row
     remembered = None if cautions is None else frozenset(map(Caution, cautions.split()))
     flags = bool(has_pin), bool(consented), bool(hide_scores)
-    return Member(member_id, number, name, level, *flags, remembered, bool(has_start_code), checklist)
+    return Member(member_id, number, name, level, *flags, remembered, bool(has_start_code), *rest)

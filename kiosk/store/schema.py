@@ -136,3 +136,10 @@ def what_was_seen_and_asked(db: Database) -> None:
         "alter table members add column checklist integer not null default 1",
     ):
         db.execute(statement)
+
+
+@migrations()
+def teacher_and_talk(db: Database) -> None:
+    """A member's choice of teacher, and of how much is said. Each is null until they choose."""
+    for column in ("teacher", "talk"):
+        db.execute(f"alter table members add column {column} text")

@@ -19,6 +19,7 @@ from kiosk.store.member_progress import Progress
 from kiosk.store.members import Members
 from kiosk.store.overview import Overview
 from kiosk.store.session_search import Filter, SessionRow, find_sessions
+from kiosk.store.studio import Studio, read_studio, store_studio
 from kiosk.store.templates import Templates
 
 
@@ -35,6 +36,12 @@ class Store:
 
     def library(self) -> Library:
         return Library.read(self._db)
+
+    def studio(self) -> Studio:
+        return read_studio(self._db)
+
+    def set_studio(self, studio: Studio) -> None:
+        store_studio(self._db, studio)
 
     def overview(self, rests: list[str]) -> Overview:
         return Overview.read(self._db, rests)

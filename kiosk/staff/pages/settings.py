@@ -1,4 +1,4 @@
-"""Each person's kiosk PIN and, for managers, backups and the log."""
+"""Each person's kiosk PIN and, for managers, the studio's settings, backups and the log."""
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -21,6 +21,7 @@ def show() -> str:
     return render_template(
         "settings.html",
         settings=settings,
+        studio=store().studio(),
         trouble=store().backups.trouble(),
         newest=newest,
         log=log[:_PAGE_SIZE],

@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from kiosk.staff.site import make_site
 from kiosk.store.roles import Role
 from kiosk.store.store import open_store
 from tests.records import fill
@@ -23,3 +24,8 @@ def database(filled, tmp_path):
     """Five members, 70 sessions, a manager and an instructor."""
     (tmp_path / "data").mkdir()
     return shutil.copy(filled, tmp_path / "data/kiosk.db")
+
+
+@pytest.fixture
+def site(database):
+    return make_site(database)

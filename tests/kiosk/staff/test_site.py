@@ -6,28 +6,11 @@ from datetime import date, timedelta
 
 import pytest
 
-from kiosk.staff.site import make_site
 from kiosk.store.database import local
 from kiosk.store.session_search import Filter
 from kiosk.store.store import open_store
 from tests.records import sql
-from tests.serving import PASSWORD
-
-
-@pytest.fixture
-def site(database):
-    return make_site(database)
-
-
-def post(client, path, **form):
-    token = re.search(r'name="csrf_token" value="([^"]+)"', client.get("/login").text)[1]
-    return client.post(path, data=form | {"csrf_token": token})
-
-
-def logged_in(site, name):
-    client = site.test_client()
-    assert post(client, "/login", name=name, password=PASSWORD).status_code == 302
-    return client
+from tests.serving import PASSWORD, logged_in, post
 
 
 def routes(site):
@@ -180,7 +163,7 @@ def test_a_score_that_leaves_something_out_says_so_in_pages_and_exports(site, da
     page = manager.get(f"/sessions/{session.id}").text
     assert "legs not fully seen" in page and "Not checked: knee caves." in page
     rows = list(csv.reader(io.StringIO(post(manager, "/records/history.csv").text)))
-    assert [row[-3:] for row in rows] == [
+    assert [row[19:22] for row in rows] == [
         ["verdict", "not checked", "grading"],
         *([hold.verdict, " ".join(hold.unchecked), str(hold.grading)] for hold in holds),
     ]
