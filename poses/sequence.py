@@ -32,6 +32,7 @@ class Position(FrozenModel):
     easier_pose: Slug | None = None  # what beginners take instead, if it is another pose
     easier_call: Sentence = ""  # empty when beginners do the same
     also: Annotated[tuple[Slug, ...], Field(max_length=8)] = ()  # other poses that count as it
+    via: Annotated[tuple[Slug, ...], Field(max_length=8)] = ()  # poses that people may pass through on the way here
     optional: bool = False  # many people leave it out, or never stop in it
     # Only a recorded position has these. Its bodies all face the same way, with the lowest joint near y = 0.
     template: Template | None = None  # as it was shown, with the left side leading
@@ -76,7 +77,12 @@ class SequenceTemplate(FrozenModel):
     instead: Slug | None = None  # a sequence or, if there is none of that name, a pose
     positions: Annotated[tuple[Position, ...], Field(min_length=FEWEST_POSITIONS, max_length=MOST_POSITIONS)]
     starter: bool = False  # written by a model, and not approved by an instructor
-    version: int = 0  # the store numbers recorded sequences' versions from 1
+    version: int = 0  # the store numbers versions from 1
+    shipped: bool = False  # a starter as a release made it, with no edit. The store says so
+
+    def has_same_content(self, other: "SequenceTemplate | None") -> bool:
+        """Whether two sequences are equal, apart from `version` and `shipped`, which the store sets."""
+        return other is not None and self == other.model_copy(update={"version": self.version, "shipped": self.shipped})
 
     @property
     def is_recorded(self) -> bool:

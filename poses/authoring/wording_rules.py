@@ -3,6 +3,7 @@
 import re
 
 from poses.families import Family
+from poses.sequence import SequenceTemplate
 from poses.side_slots import fill_sides
 from poses.template import SENTENCE_FIELDS, Pose
 
@@ -40,9 +41,24 @@ def wording_violations(pose: Pose) -> list[str]:
     cues = [cue for cue in (fill_sides(pose.easier), *(check.as_typed for check in pose.checks)) if cue]
     found = [f'"{cue}" is over {MAX_CUE_WORDS} words' for cue in cues if len(cue.split()) > MAX_CUE_WORDS]
     for sentence in (*cues, *(fill_sides(getattr(pose, name)) for name in SENTENCE_FIELDS)):
-        plain = " ".join(sentence.lower().replace("’", "'").split())
-        plain = re.sub(_WARNING, "", plain)
-        for pattern, reason, family in _RULES:
-            if family in (None, pose.family) and (words := re.search(rf"\b({pattern})\b", plain)):
-                found.append(f'"{sentence}" says "{words[0]}", and {reason}')
+        found += _violations(sentence, pose.family)
     return list(dict.fromkeys(found))
+
+
+def sequence_violations(sequence: SequenceTemplate) -> list[str]:
+    """A message for each of the sequence's sentences that may not be said."""
+    found = [*_violations(fill_sides(sequence.enter), None), *_violations(fill_sides(sequence.leave), None)]
+    for position in sequence.positions:
+        for call in map(fill_sides, (position.call, position.easier_call)):
+            found += [f'"{call}" is over {MAX_CUE_WORDS} words'] * (len(call.split()) > MAX_CUE_WORDS)
+            found += _violations(call, position.template.pose.family if position.template else None)
+    return list(dict.fromkeys(found))
+
+
+def _violations(sentence: str, of_family: Family | None) -> list[str]:
+    plain = re.sub(_WARNING, "", " ".join(sentence.lower().replace("’", "'").split()))
+    return [
+        f'"{sentence}" says "{words[0]}", and {reason}'
+        for pattern, reason, family in _RULES
+        if family in (None, of_family) and (words := re.search(rf"\b({pattern})\b", plain))
+    ]
